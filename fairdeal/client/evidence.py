@@ -1,0 +1,132 @@
+"""The sealed history and the receipts that a player holds, and the checks on all that the operator sends."""
+
+from typing import Any
+
+from fairdeal.faults import Fault
+from fairdeal.game import Game
+from fairdeal.protocol.chain import chain_hashes
+from fairdeal.protocol.encoding import FORMAT, Json, copied, file_bytes, is_value
+from fairdeal.protocol.keys import is_signed, named_key, operator_bytes
+from fairdeal.protocol.receipts import is_authentic
+from fairdeal.shapes import is_receipt, is_signature
+
+
+class Misconduct(Fault):
+    """The operator's own signature shows that it broke the protocol."""
+
+
+class Evidence:
+    """One seat's copy of one game. It only ever grows, and only by what the operator has signed."""
+
+    def __init__(self, *, game: str, operator: str, seat: int, key: str) -> None:
+        self.id, self.operator, self.seat, self.key = game, named_key(operator), seat, key
+        self._operator_key = operator_bytes(self.operator) or b""
+        self.events: list[Json] = []
+        self.hashes: list[str] = []
+        self.seal = ""
+        self.receipts: list[Json] = []
+        self.game = Game()
+
+    def file(self) -> bytes:
+        """The record, with the receipts if there are any."""
+        return file_bytes(self.document())
+
+    def document(self) -> Json:
+        record = {"format": FORMAT, "events": self.events, "seal": self.seal}
+        return {**record, "receipts": self.receipts} if self.receipts else record
+
+    @property
+    def current_receipt(self) -> Json | None:
+        """The receipt for the last event."""
+        return self.receipts[-1] if self.receipts and self.receipts[-1]["head"] == self.hashes[-1] else None
+
+    def receive(self, message: Any) -> list[Json]:
+        """Take a view or a record, and return the events that are new. One that is not authentic changes nothing."""
+        events, seal, receipt = self._parts(message)
+        start, hashes, fork = self._place(events)
+        if events and not is_signed(self._operator_key, "seal", hashes[-1], seal):
+            raise Fault("bad_seal", "bad_seal")
+        if receipt and receipt["game"] != self.id:
+            raise Fault("wrong_game", "wrong_game", number=1, game=receipt["game"])
+        if receipt and not is_authentic(receipt, self._operator_key):
+            raise Fault("bad_receipt", "bad_receipt", number=1)
+        if receipt and receipt["n"] >= max(len(self.hashes), start + len(events)) and not fork:
+            raise Fault("broken_chain", "events_missing")
+
+        new = [] if fork else events[len(self.events) - start :]
+        try:
+            if fork:
+                raise Misconduct("receipt_conflict", "two_histories")
+            self._extend(new, hashes[len(hashes) - len(new) :], seal)
+            if receipt:
+                self._check_receipt(receipt)
+        except Misconduct:
+            self.receipts += [receipt] if receipt else []
+            raise
+        if receipt:
+            self._keep(receipt)
+        return new
+
+    def _parts(self, message: Any) -> tuple[list[Json], str, Json | None]:
+        match message:
+            case {"events": list(events), "seal": seal} if (
+                is_signature(seal)
+                and all(type(event) is dict for event in events)
+                and is_value(events)
+                and ("receipt" not in message or is_receipt(message["receipt"]))
+                and (events or (self.events and "receipt" in message))
+            ):
+                return copied(events), seal, copied(message.get("receipt"))
+        raise Fault("not_a_record", "not_a_view")
+
+    def _place(self, events: list[Json]) -> tuple[int, list[str], bool]:
+        """Where these events start, their hashes, and whether they part from the history that is held."""
+        start = events[0].get("n") if events else len(self.events)
+        if type(start) is not int or not 0 <= start <= len(self.events):
+            raise Fault("broken_chain", "events_missing")
+        prev = events[0].get("prev") if events and start else None
+        hashes = chain_hashes(events, start, prev)
+        if start == 0 and (hashes[0] != self.id or events[0].get("operator") != self.operator):
+            raise Fault(*(("wrong_game", "not_this_game") if hashes[0] != self.id else ("wrong_operator",) * 2))
+        parts_earlier = bool(events and start) and prev != self.hashes[start - 1]
+        return (
+            start,
+            hashes,
+            parts_earlier or any(new != old for new, old in zip(hashes, self.hashes[start:], strict=False)),
+        )
+
+    def _extend(self, events: list[Json], hashes: list[str], seal: str) -> None:
+        """Sealed events are kept even if they break a rule, for then they are the proof."""
+        if not events:
+            return
+        self.events += events
+        self.hashes += hashes
+        self.seal = seal
+        game = self.game.copy()
+        try:
+            for event in events:
+                game.apply(event)
+        except Fault as fault:
+            raise Misconduct.of(fault) from None
+        self.game = game
+
+    def _check_receipt(self, receipt: Json) -> None:
+        seat, table = self.seat, self.game.replay.table
+        if receipt["head"] != self.hashes[receipt["n"]]:
+            raise Misconduct("receipt_conflict", "other_history", seat=seat)
+        occupant = self.game.log.seats.get(seat)
+        if (receipt["seat"], receipt["key"]) != (seat, self.key) or not occupant or occupant.key != self.key:
+            raise Misconduct("receipt_conflict", "not_your_key", seat=seat)
+        size = table.hand_sizes[seat] if table else 0
+        if receipt["head"] == self.hashes[-1] and len(receipt["hand"]) != size:
+            raise Misconduct("receipt_conflict", "hand_size", found=len(receipt["hand"]), expected=size)
+
+    def _keep(self, receipt: Json) -> None:
+        """Keep the first receipt for each hand that was shown, and the latest."""
+        held = self.receipts
+        if held and receipt["n"] < held[-1]["n"]:
+            return
+        if len(held) > 1 and held[-1]["hand"] == held[-2]["hand"] and held[-1]["n"] < receipt["n"]:
+            held.pop()
+        if not held or receipt != held[-1]:
+            held.append(receipt)

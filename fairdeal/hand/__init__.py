@@ -1,0 +1,1 @@
+"""Hand Saudi: cards, melds, turns, scoring and the computer player. Knows no hash. Private."""

@@ -1,0 +1,134 @@
+"""What lies face up in a round, and the rules of a turn. Anyone can follow it from the events alone."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Literal, Self
+
+from fairdeal.hand.melds import Meld
+from fairdeal.hand.moves import Play, illegal
+from fairdeal.hand.rules import SEATS, Rules
+from fairdeal.hand.steps import cards_laid, hand_after, lay, opening_points
+from fairdeal.hand.view import View
+
+HAND_SIZE = 14
+STOCK_SIZE = 51
+MOST_REBUILDS = 5
+
+Finish = Literal["out", "hand", "blocked"]
+
+
+class Table:
+    """A round without its hidden cards. A move that is refused leaves it as it was."""
+
+    def __init__(self, rules: Rules, dealer: int) -> None:
+        self.rules = rules
+        self.dealer = dealer
+        self.turn = dealer
+        self.first_turn = True
+        self.drawn = False
+        self.bar = rules.opening
+        self.opened = [False for _ in SEATS]
+        self.melds: Sequence[Meld] = ()
+        self.discards: list[str] = []
+        self.stock = STOCK_SIZE
+        self.rebuilds = 0
+        self.hand_sizes = [HAND_SIZE + (seat == dealer) for seat in SEATS]
+        self.finish: Finish | None = None
+        self.winner: int | None = None
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.opened, twin.discards, twin.hand_sizes = self.opened[:], self.discards[:], self.hand_sizes[:]
+        return twin
+
+    def view(self, seat: int, hand: Sequence[str]) -> View:
+        """This table as the seat that holds `hand` sees it."""
+        return View(
+            self.rules,
+            seat,
+            tuple(sorted(hand)),
+            self.turn,
+            self.first_turn,
+            self.drawn,
+            self.bar,
+            tuple(self.opened),
+            tuple(self.melds),
+            tuple(self.discards),
+            self.stock,
+            tuple(self.hand_sizes),
+        )
+
+    def draw(self, seat: int) -> list[str]:
+        """The seat draws. Returns the discards that first became a new stock, if the old one was empty."""
+        self._check_turn(seat)
+        if self.first_turn:
+            raise illegal("dealer_only_discards")
+        if self.drawn:
+            raise illegal("already_drawn")
+        recycled: list[str] = []
+        if not self.stock:
+            recycled, self.discards = self.discards[:-1], self.discards[-1:]
+            self.stock = len(recycled)
+            self.rebuilds += 1
+        self.stock -= 1
+        self.hand_sizes[seat] += 1
+        self.drawn = True
+        return recycled
+
+    def play(self, seat: int, play: Play, hand: Sequence[str] | None = None) -> list[str]:
+        """The seat ends its turn. Given its `hand`, checks that it holds the cards, and returns those left."""
+        self._check_turn(seat)
+        self._check_start(play)
+        melds, kept, bar, is_hand = self.melds, self.hand_sizes[seat] + play.take - 1, self.bar, False
+        if play.steps:
+            melds = lay(play.steps, melds, joker_swap=self.rules.joker_swap)
+            kept -= cards_laid(play.steps)
+        if kept < 0:
+            raise illegal("nothing_to_discard")
+        if hand is not None:
+            hand = hand_after([*hand, self.discards[-1]] if play.take else hand, play.steps, play.discard)
+        if play.steps and not self.opened[seat]:
+            is_hand = not kept and sum(len(meld.cards) for meld in melds[len(self.melds) :]) >= HAND_SIZE
+            bar = self._bar_after_opening(opening_points(play.steps), is_hand)
+            self.opened[seat] = True
+
+        if play.take:
+            self.discards.pop()
+        self.discards.append(play.discard)
+        self.melds, self.hand_sizes[seat], self.bar = melds, kept, bar
+        self.first_turn = self.drawn = False
+        if not kept:
+            self.finish, self.winner = "hand" if is_hand else "out", seat
+        elif not self.stock and self.rebuilds == MOST_REBUILDS:
+            self.finish = "blocked"
+        else:
+            self.turn = (seat + 1) % len(SEATS)
+        return list(hand or ())
+
+    def must_draw(self, seat: int) -> bool:
+        """Whether the seat, whose turn it must be, has yet to get this turn's card."""
+        self._check_turn(seat)
+        return not (self.first_turn or self.drawn)
+
+    def _check_turn(self, seat: int) -> None:
+        if self.finish:
+            raise illegal("round_is_over")
+        if seat != self.turn:
+            raise illegal("out_of_turn", turn=self.turn)
+
+    def _check_start(self, play: Play) -> None:
+        if self.first_turn:
+            if play.take or play.steps:
+                raise illegal("dealer_only_discards")
+        elif not play.take:
+            if not self.drawn:
+                raise illegal("draw_first")
+        elif self.drawn:
+            raise illegal("take_after_draw")
+        elif not any(self.discards[-1] in step.get("cards", ()) for step in play.steps):
+            raise illegal("taken_not_laid", card=self.discards[-1])
+
+    def _bar_after_opening(self, points: int, is_hand: bool) -> int:
+        if points < self.bar and (self.rules.hand_needs_bar or not is_hand):
+            raise illegal("below_bar" if points else "open_first", points=points, bar=self.bar)
+        return points + 1 if self.rules.rising else self.bar

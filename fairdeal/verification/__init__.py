@@ -1,0 +1,1 @@
+"""The five passes of protocol section 8, and the report. Private."""

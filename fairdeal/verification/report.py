@@ -1,0 +1,69 @@
+"""What a verifier answers."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from fairdeal.game.results import RoundResult
+from fairdeal.hand.rules import Rules
+from fairdeal.protocol.encoding import Json
+
+Verdict = Literal["verified", "unconfirmed", "violation", "tampered", "unreadable"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    """A fault, or a reason why a game is unconfirmed. `message` words `reason` and `facts` in English."""
+
+    code: str
+    event: int | None
+    message: str
+    reason: str
+    facts: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Note:
+    """Something worth knowing that never changes the verdict."""
+
+    code: str
+    message: str
+    facts: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Seat:
+    """Who sat in a seat. `policy` is None for a player. `name` is a stranger's text: escape it to show it."""
+
+    seat: int
+    name: str
+    policy: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    """The result of `verify`. It is false unless the verdict is `verified`."""
+
+    verdict: Verdict
+    game: str | None = None
+    operator: str | None = None
+    findings: tuple[Finding, ...] = ()
+    notes: tuple[Note, ...] = ()
+    rules: Rules | None = None
+    seats: tuple[Seat, ...] = ()
+    rounds: tuple[RoundResult, ...] = field(default=(), repr=False)
+    totals: tuple[int, ...] = (0, 0, 0, 0)
+    winners: tuple[int, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.verdict == "verified"
+
+    def to_dict(self) -> Json:
+        """The report as `fairdeal-verify --json` prints it."""
+        return _plain({**asdict(self), "rules": self.rules and self.rules.to_dict()})
+
+
+def _plain(document: Json) -> Json:
+    """Tuples as lists, as they would come back from JSON."""
+    plain: Json = json.loads(json.dumps(document))
+    return plain

@@ -1,0 +1,1 @@
+"""Seeded games and forged records, for tests and benchmarks."""

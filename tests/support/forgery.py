@@ -1,0 +1,26 @@
+"""What a cheating operator can do with its key, and with the players' if they help."""
+
+from collections.abc import Iterable, Sequence
+
+from fairdeal import OperatorKey
+from fairdeal.protocol.chain import event_hash
+from fairdeal.protocol.encoding import FORMAT, Json
+from fairdeal.protocol.keys import Signer, signer_of
+from fairdeal.protocol.log import body
+
+
+def resealed(events: Iterable[Json], key: OperatorKey, signers: Sequence[Signer] = ()) -> Json:
+    """A record of these events, numbered, chained and sealed afresh. With `signers`, moves are signed afresh too."""
+    chained: list[Json] = []
+    prev, away = None, {}
+    for n, original in enumerate(events):
+        event = {**original, "n": n, "prev": prev}
+        kind, seat = event.get("type"), event.get("seat")
+        if signers and "sig" in event and kind in ("draw", "play", "away", "back") and seat in (0, 1, 2, 3):
+            anchor = away.get(seat) if kind == "back" else prev
+            event["sig"] = signers[seat].sign("player", [anchor, body(event)])
+        chained.append(event)
+        prev = event_hash(event)
+        if kind == "away" and seat in (0, 1, 2, 3):
+            away[seat] = prev
+    return {"format": FORMAT, "events": chained, "seal": signer_of(key).sign("seal", prev)}
