@@ -1,6 +1,7 @@
 """A play being put together."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from fairdeal.hand.blind1.candidates import Candidate, as_step
 from fairdeal.hand.blind1.table_cards import first_adds, first_swap
@@ -20,10 +21,11 @@ class Draft:
         self.owed = taken
         self._joker_swap = view.rules.joker_swap
 
-    def lay_down(self, melds: Iterable[Candidate]) -> None:
+    def lay_down(self, melds: Iterable[Candidate]) -> Self:
         for meld in melds:
             self._make(as_step(meld))
             self.owed = None
+        return self
 
     def swap(self) -> None:
         """Make every swap, with any card but the one that is owed."""

@@ -2,7 +2,7 @@
 
 from fairdeal.hand.blind1.discard import choose_discard
 from fairdeal.hand.blind1.draft import Draft
-from fairdeal.hand.blind1.laydowns import opening, shedding, whole_hand
+from fairdeal.hand.blind1.laydowns import opening, points, shedding, whole_hand
 from fairdeal.hand.blind1.packing import ONE, pack
 from fairdeal.hand.moves import Draw, Move, Play
 from fairdeal.hand.table import HAND_SIZE
@@ -22,33 +22,42 @@ def blind_1(view: View) -> Move:
 
 def _plan(view: View, taken: str | None) -> Draft | None:
     """The turn's steps, or None if the seat cannot open or cannot lay the card that it would take."""
-    draft = Draft(view, taken)
-    if not view.opened[view.seat]:
-        if whole := _plan_hand(view, taken):
-            return whole
-        if not (melds := opening(draft.hand, _owed(draft), view.bar)):
-            return None
-        draft.lay_down(melds)
-    draft.swap()
-    draft.lay_down(shedding(pack(draft.hand), _owed(draft), draft.table) or ())
-    if draft.owed:
-        return None
-    draft.add()
-    return draft
+    if view.opened[view.seat]:
+        return _carry_on(Draft(view, taken))
+    return _with_a_hand(view, taken) or _open(view, taken)
 
 
-def _plan_hand(view: View, taken: str | None) -> Draft | None:
+def _with_a_hand(view: View, taken: str | None) -> Draft | None:
     draft, bar = Draft(view, taken), view.bar
     if len(draft.hand) <= HAND_SIZE:
         return None
     if not view.rules.hand_needs_bar:
         draft.swap()
         bar = 0
-    if not (melds := whole_hand(pack(draft.hand), _owed(draft), bar)):
+    melds = whole_hand(pack(draft.hand), _packed(taken), bar)
+    return draft.lay_down(melds) if melds else None
+
+
+def _open(view: View, taken: str | None) -> Draft | None:
+    cards = (*view.hand, taken) if taken else view.hand
+    if not (richest := opening(cards, _packed(taken), view.bar)):
         return None
-    draft.lay_down(melds)
+    melds = shedding(pack(cards), _packed(taken), view.melds)
+    if points(melds) >= view.bar:
+        draft = _carry_on(Draft(view, taken).lay_down(melds))
+        if draft and len(draft.hand) == 1:
+            return draft
+    return _carry_on(Draft(view, taken).lay_down(richest))
+
+
+def _carry_on(draft: Draft) -> Draft | None:
+    draft.swap()
+    draft.lay_down(shedding(pack(draft.hand), _packed(draft.owed), draft.table))
+    if draft.owed:
+        return None
+    draft.add()
     return draft
 
 
-def _owed(draft: Draft) -> int:
-    return ONE[draft.owed] if draft.owed else 0
+def _packed(card: str | None) -> int:
+    return ONE[card] if card else 0
