@@ -1,0 +1,42 @@
+"""Strangers' text, made safe to show in a terminal: names, phrases, reasons, operators and file names.
+
+Rich reads `[red]` and `:smile:` in any `str` that it is handed, so hand it a `Text`, as `literal` does.
+"""
+
+from typing import TYPE_CHECKING
+from unicodedata import bidirectional, category
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+LEFT_TO_RIGHT_MARK = "\u200e"
+
+_UNSAFE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+"""Controls, invisible formatting such as overrides and isolates, half characters, and line and paragraph breaks."""
+_JOINERS = "\u200c\u200d"
+"""Persian spelling and emoji need these two, and they move nothing."""
+_LEFT_TO_RIGHT_OR_NEUTRAL = {"L", "EN", "ES", "ET", "CS", "NSM", "BN", "WS", "ON"}
+
+
+def safe(text: str) -> str:
+    """The text on one line, with whatever could command a terminal spelled out as its escape.
+
+    Right-to-left text stays as it is, between two marks that keep it from pulling in the figures beside it.
+    Marks do that with no state to leave open when a line wraps, and in terminals that do not know isolates.
+    """
+    shown = "".join(ascii(char)[1:-1] if category(char) in _UNSAFE and char not in _JOINERS else char for char in text)
+    if set(map(bidirectional, shown)) <= _LEFT_TO_RIGHT_OR_NEUTRAL:
+        return shown
+    return f"{LEFT_TO_RIGHT_MARK}{shown}{LEFT_TO_RIGHT_MARK}"
+
+
+def quoted(text: str) -> str:
+    """Safe text in quotation marks that it cannot close, so that it cannot pass for the sentence around it."""
+    return '"' + safe(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
+def literal(text: str, style: str = "") -> "Text":
+    """Safe text for Rich, in which markup and emoji codes are only characters."""
+    from rich.text import Text
+
+    return Text(safe(text), style=style)
