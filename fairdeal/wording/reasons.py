@@ -124,6 +124,7 @@ _RECEIPTS = {
     "other_history": "the player was shown a different history of the game",
     "other_key": "the record does not have that player in seat {seat} by then",
     "other_hand": "the player was shown {found}, and the shuffle and the moves give {expected}",
+    "hand_outside_round": "the player was shown cards when no round was being played",
 }
 
 _DOUBTS = {

@@ -1,0 +1,1 @@
+"""The installed `fairdeal-verify`, run as its users run it."""

@@ -1,0 +1,51 @@
+import os
+import signal
+import subprocess
+from importlib.metadata import version
+
+import pytest
+
+from tests.verifier.command import COMMAND, case, run
+
+
+@pytest.mark.parametrize(
+    "env", [{"PYTHONIOENCODING": "ascii"}, {"COLUMNS": "1"}, {"FORCE_COLOR": "1", "NO_COLOR": "1"}]
+)
+def test_a_poor_terminal_gets_the_whole_report(game, evidence, env):
+    done = run(evidence, "--key", game.key.public, "--round=1", "--derive=1", env=env)
+    assert done.returncode == 0
+    assert all(str(total) in done.stdout for total in game.verify().totals)
+    assert "…" not in done.stdout
+    assert "32m" not in done.stdout.replace(game.key.public, "")
+
+
+def test_a_closed_pipe_leaves_the_exit_status_true(evidence):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = run(evidence, case("tampered-cut")[0], stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, "")
+
+
+def test_ctrl_c_is_quiet(evidence):
+    with subprocess.Popen(
+        [COMMAND, evidence, "-", "--json"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        _, errors = process.communicate()
+    assert (process.returncode, errors) == (130, b"")
+
+
+def test_json_does_not_import_rich(evidence):
+    imported = run(evidence, "--json", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
+    assert "fairdeal" in imported
+    assert "rich" not in imported
+
+
+def test_version():
+    assert run("--version").stdout == f"fairdeal-verify {version('fairdeal')}\n"

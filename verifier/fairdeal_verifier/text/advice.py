@@ -1,0 +1,72 @@
+"""What a verdict means for the player, what to do next, and what it does not prove."""
+
+from fairdeal import Report
+from fairdeal.verification.passes import Examination
+
+_HEADLINES = {
+    "verified": "VERIFIED: this game was dealt, played and scored by the rules.",
+    "unconfirmed": "UNCONFIRMED: nothing wrong was found, but not everything could be checked.",
+    "violation": "VIOLATION: the operator signed something that breaks the rules.",
+    "tampered": "TAMPERED: this is not what the operator signed, or not the game asked about. That blames nobody.",
+    "unreadable": "UNREADABLE: nothing was checked, so this says nothing about the game.",
+}
+_UNKNOWN_SIGNER = "VIOLATION: whoever holds this record's key signed something that breaks the rules."
+
+_FRESH_COPY = "Save a fresh copy straight from your client or the operator, without editing it, and check that."
+_KEEP = "Keep this file and your receipts unchanged. "
+_PROOF = (
+    "They are proof that anyone can check: send copies to the operator, quoting the game and the event above, "
+    "and to whoever settles disputes there."
+)
+_NO_PROOF_YET = "They are proof only against whoever holds the key below, who may not be your operator."
+_NEXT = {
+    "cannot_open": "Check the file's name and the folder that it is in.",
+    "unsupported_format": "Update fairdeal, and check again.",
+    "wrong_operator": "Check that this is the right game and the right key. The operator may publish older keys too.",
+    "wrong_game": "Check again with the receipts that your client kept for this game.",
+    "bad_receipt": "Check again with the receipts exactly as your client saved them.",
+    "aborted": "A game can be stopped for honest reasons. If it happens often, keep the records and ask the operator.",
+    "in_progress": "Save the record again when the game is over, and check that copy.",
+    "unknown_policy": "Update fairdeal, or ask the operator where that policy is published.",
+    "unpinned_key": "Get the operator's public key from a place that you trust, not from this file, "
+    "and check again with --key.",
+}
+
+_LIMITS = (
+    "That the operator, who knows the cards during play, kept them from everyone at the table.",
+    "That players did not work together, or that every player was a person.",
+    "That the operator accepted every move in time, or that a player who timed out was really absent.",
+    "That the operator finishes the games that it dislikes.",
+    "That nobody chose the deck, unless at least one player kept a fresh seed secret until the table was full.",
+)
+
+
+def headline(report: Report) -> str:
+    if report.verdict == "violation" and _is_unpinned(report):
+        return _UNKNOWN_SIGNER
+    return _HEADLINES[report.verdict]
+
+
+def next_steps(report: Report) -> list[str]:
+    if report.verdict == "violation":
+        return [_KEEP + _NO_PROOF_YET, _NEXT["unpinned_key"]] if _is_unpinned(report) else [_KEEP + _PROOF]
+    if report.findings and report.findings[0].reason == "receipts_for_record":
+        return ["Name the game's record first, and this file after --receipts."]
+    return [_NEXT.get(finding.code, _FRESH_COPY) for finding in report.findings]
+
+
+def limits(report: Report, case: Examination) -> list[str]:
+    if report.verdict == "tampered":
+        return ["That anyone cheated, or that nobody did. A file can be changed by accident, and by anyone."]
+    if report.verdict == "violation":
+        return ["That this was done on purpose, that any player had a part in it, or that it is the only fault."]
+    if case.record.receipts:
+        yours = "That the seat is yours, if the receipts came from anyone else: an operator can invent those too."
+    else:
+        yours = "That you played in this game, or were shown these cards. For that, add your own --receipts."
+    unpinned = ["Anything about your operator, until you name its key."] if _is_unpinned(report) else []
+    return [*unpinned, yours, *_LIMITS]
+
+
+def _is_unpinned(report: Report) -> bool:
+    return any(finding.code == "unpinned_key" for finding in report.findings)
