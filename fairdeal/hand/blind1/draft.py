@@ -27,23 +27,25 @@ class Draft:
             self.owed = None
         return self
 
-    def swap(self) -> None:
-        """Make every swap, with any card but the one that is owed."""
+    def swap(self) -> bool:
+        """Make every swap, with any card but the one that is owed. Returns whether there was one."""
+        made = len(self.steps)
         while self._joker_swap and len(self.hand) > 1:
             free = self.hand[:]
             if self.owed:
                 free.remove(self.owed)
             if not (step := first_swap(free, self.table)):
-                return
+                break
             self._make(step)
             self.hand.append(JOKER)
+        return len(self.steps) > made
 
-    def add(self) -> None:
-        """Add all that can be added, and make the swaps that this allows."""
-        while steps := first_adds(self.hand, self.table):
-            for step in steps:
-                self._make(step)
-            self.swap()
+    def add(self) -> bool:
+        """Make the first add. Returns whether there was one."""
+        steps = first_adds(self.hand, self.table)
+        for step in steps:
+            self._make(step)
+        return bool(steps)
 
     def _make(self, step: Step) -> None:
         self.table = lay((step,), self.table, joker_swap=self._joker_swap)

@@ -55,7 +55,9 @@ def _carry_on(draft: Draft) -> Draft | None:
     draft.lay_down(shedding(pack(draft.hand), _packed(draft.owed), draft.table))
     if draft.owed:
         return None
-    draft.add()
+    while draft.add():
+        if draft.swap():
+            draft.lay_down(shedding(pack(draft.hand), 0, draft.table))
     return draft
 
 
