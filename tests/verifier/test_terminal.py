@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
@@ -25,6 +26,15 @@ def test_a_closed_pipe_leaves_the_exit_status_true(evidence):
     done = run(evidence, case("tampered-cut")[0], stdout=writer)
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_full_disk_is_said_plainly(evidence, unbuffered):
+    with Path("/dev/full").open("w") as full:
+        done = run(evidence, stdout=full, env={"PYTHONUNBUFFERED": unbuffered})
+    assert done.returncode == 2
+    assert "could not be written" in done.stderr
 
 
 def test_ctrl_c_is_quiet(evidence):

@@ -1,6 +1,7 @@
 """Lays text out for the terminal at hand. Nothing is read as markup, and no figure is cut off."""
 
 from collections.abc import Iterable, Sequence
+from io import StringIO
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
@@ -15,8 +16,15 @@ class Page:
     """Collects a report. Strangers' text must have been made safe first."""
 
     def __init__(self) -> None:
-        self._console = Console(markup=False, emoji=False, highlight=False)
-        self._console.width = min(max(self._console.width, NARROWEST), WIDEST)
+        terminal = Console()
+        self._console = Console(
+            file=StringIO(),  # even while capturing, Rich writes to its file
+            force_terminal=terminal.is_terminal and not terminal.legacy_windows,
+            markup=False,
+            emoji=False,
+            highlight=False,
+        )
+        self._console.width = min(max(terminal.width, NARROWEST), WIDEST)
         self._lines: list[str] = []
 
     def __str__(self) -> str:
