@@ -1,0 +1,40 @@
+# Every target sets up what it needs in .venv. Python 3.11 or later must be on the path.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+FUZZ_SECONDS ?= 60
+
+.PHONY: demo test lint bench fuzz
+
+demo: .venv/plain
+	$(BIN)/fairdeal demo --out fairdeal-demo
+	@echo
+	$(BIN)/fairdeal-verify fairdeal-demo/record.json --key fairdeal-demo/operator.pub --receipts fairdeal-demo/receipts.json
+
+test: .venv/dev
+	$(BIN)/pytest
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev
+	$(BIN)/python -m benchmarks $(ONLY)
+
+fuzz: .venv/dev
+	$(PIP) atheris
+	$(BIN)/python -m tests.fuzz.reader -max_total_time=$(FUZZ_SECONDS)
+	$(BIN)/python -m tests.fuzz.replay -max_total_time=$(FUZZ_SECONDS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/plain: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable .
+	touch $@
+
+.venv/dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[dev]'
+	touch $@
