@@ -3,7 +3,7 @@
 import hmac
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import chain, count
 from typing import TypeVar
 
 from fairdeal.protocol.encoding import LARGEST_INTEGER, encode
@@ -11,9 +11,10 @@ from fairdeal.protocol.encoding import LARGEST_INTEGER, encode
 Card = TypeVar("Card")
 
 MOST_CARDS = 256
-KEPT_BELOW = tuple(256 - 256 % choices for choices in range(1, MOST_CARDS + 1))
-"""For position i: bytes from this value up are thrown away, since they would favour the low positions."""
+PICKS = tuple((*range(n),) * (256 // n) + (None,) * (256 % n) for n in range(1, MOST_CARDS + 1))
+"""`PICKS[i][b]` is `b mod (i + 1)`, or None for the high bytes, which would favour the low positions."""
 
+_POSITIONS = tuple(enumerate(PICKS))
 _is_seed = re.compile("[0-9a-f]{192}").fullmatch
 _is_entropy = re.compile("[0-9a-f]{64}").fullmatch
 
@@ -41,15 +42,12 @@ def blocks(seed: str, entropy: str, round: int, k: int) -> Iterator[bytes]:
 
 def permute(deck: list[Card], stream: Iterator[bytes]) -> list[Card]:
     """Shuffle the deck in place, from its last position down, as the stream's bytes say."""
-    i = len(deck) - 1
-    while i > 0:
-        for byte in next(stream):
-            if byte < KEPT_BELOW[i]:
-                j = byte % (i + 1)
+    unread = chain.from_iterable(stream)
+    for i, picks in _POSITIONS[max(len(deck) - 1, 0) : 0 : -1]:
+        for byte in unread:
+            if (j := picks[byte]) is not None:
                 deck[i], deck[j] = deck[j], deck[i]
-                i -= 1
-                if not i:
-                    break
+                break
     return deck
 
 
