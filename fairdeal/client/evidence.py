@@ -16,7 +16,7 @@ class Misconduct(Fault):
 
 
 class Evidence:
-    """One seat's copy of one game. It only ever grows, and only by what the operator has signed."""
+    """One seat's copy of one game. It holds only what the operator has signed."""
 
     def __init__(self, *, game: str, operator: str, seat: int, key: str) -> None:
         self.id, self.operator, self.seat, self.key = game, named_key(operator), seat, key
@@ -43,19 +43,24 @@ class Evidence:
     def receive(self, message: Any) -> list[Json]:
         """Take a view or a record, and return the events that are new. One that is not authentic changes nothing."""
         events, seal, receipt = self._parts(message)
-        start, hashes, fork = self._place(events)
+        start, hashes = self._place(events)
         if events and not is_signed(self._operator_key, "seal", hashes[-1], seal):
             raise Fault("bad_seal", "bad_seal")
-        if receipt and receipt["game"] != self.id:
-            raise Fault("wrong_game", "wrong_game", number=1, game=receipt["game"])
-        if receipt and not is_authentic(receipt, self._operator_key):
-            raise Fault("bad_receipt", "bad_receipt", number=1)
+        if receipt:
+            self._authenticate(receipt)
+        attached = not (events and start) or events[0]["prev"] == self.hashes[start - 1]
+        if not attached and not (receipt and receipt["head"] in hashes):
+            # A seal does not name its game, so with no receipt these could be another table's honest events.
+            raise Fault("broken_chain", "wrong_prev", event=start)
+        fork = not attached or any(new != old for new, old in zip(hashes, self.hashes[start:], strict=False))
         if receipt and receipt["n"] >= max(len(self.hashes), start + len(events)) and not fork:
             raise Fault("broken_chain", "events_missing")
 
         new = [] if fork else events[len(self.events) - start :]
         try:
             if fork:
+                if attached:
+                    self._keep_disproved(start, events, hashes, seal)
                 raise Misconduct("receipt_conflict", "two_histories")
             self._extend(new, hashes[len(hashes) - len(new) :], seal)
             if receipt:
@@ -66,6 +71,23 @@ class Evidence:
         if receipt:
             self._keep(receipt)
         return new
+
+    def restore_receipts(self, receipts: Any) -> None:
+        """Take back receipts that were checked once and then stored."""
+        if type(receipts) is not list or not all(map(is_receipt, receipts)):
+            raise ValueError("a receipt is damaged")
+        for number, receipt in enumerate(receipts, 1):
+            self._authenticate(receipt, number)
+        self.receipts = receipts
+
+    def _authenticate(self, receipt: Json, number: int = 1) -> None:
+        """A receipt that went astray, from another game or seat, shows nothing against the operator."""
+        if receipt["game"] != self.id:
+            raise Fault("wrong_game", "wrong_game", number=number, game=receipt["game"])
+        if not is_authentic(receipt, self._operator_key):
+            raise Fault("bad_receipt", "bad_receipt", number=number)
+        if receipt["seat"] != self.seat:
+            raise Fault("wrong_game", "another_seats_view", found=receipt["seat"], expected=self.seat)
 
     def _parts(self, message: Any) -> tuple[list[Json], str, Json | None]:
         match message:
@@ -79,8 +101,8 @@ class Evidence:
                 return copied(events), seal, copied(message.get("receipt"))
         raise Fault("not_a_record", "not_a_view")
 
-    def _place(self, events: list[Json]) -> tuple[int, list[str], bool]:
-        """Where these events start, their hashes, and whether they part from the history that is held."""
+    def _place(self, events: list[Json]) -> tuple[int, list[str]]:
+        """Where these events start, and their hashes."""
         start = events[0].get("n") if events else len(self.events)
         if type(start) is not int or not 0 <= start <= len(self.events):
             raise Fault("broken_chain", "events_missing")
@@ -88,12 +110,13 @@ class Evidence:
         hashes = chain_hashes(events, start, prev)
         if start == 0 and (hashes[0] != self.id or events[0].get("operator") != self.operator):
             raise Fault(*(("wrong_game", "not_this_game") if hashes[0] != self.id else ("wrong_operator",) * 2))
-        parts_earlier = bool(events and start) and prev != self.hashes[start - 1]
-        return (
-            start,
-            hashes,
-            parts_earlier or any(new != old for new, old in zip(hashes, self.hashes[start:], strict=False)),
-        )
+        return start, hashes
+
+    def _keep_disproved(self, start: int, events: list[Json], hashes: list[str], seal: str) -> None:
+        """Of two histories, keep the second if a receipt from the first contradicts it: the file is then the proof."""
+        hashes = self.hashes[:start] + hashes
+        if any(receipt["n"] < len(hashes) and receipt["head"] != hashes[receipt["n"]] for receipt in self.receipts):
+            self.events, self.hashes, self.seal = self.events[:start] + events, hashes, seal
 
     def _extend(self, events: list[Json], hashes: list[str], seal: str) -> None:
         """Sealed events are kept even if they break a rule, for then they are the proof."""
@@ -115,7 +138,7 @@ class Evidence:
         if receipt["head"] != self.hashes[receipt["n"]]:
             raise Misconduct("receipt_conflict", "other_history", seat=seat)
         occupant = self.game.log.seats.get(seat)
-        if (receipt["seat"], receipt["key"]) != (seat, self.key) or not occupant or occupant.key != self.key:
+        if receipt["key"] != self.key or not occupant or occupant.key != self.key:
             raise Misconduct("receipt_conflict", "not_your_key", seat=seat)
         size = table.hand_sizes[seat] if table else 0
         if receipt["head"] == self.hashes[-1] and len(receipt["hand"]) != size:

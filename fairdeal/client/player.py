@@ -12,14 +12,16 @@ from fairdeal.hand.policies import find_policy
 from fairdeal.hand.rules import Rules
 from fairdeal.hand.view import View
 from fairdeal.protocol.commitments import PLAYER_SEED_BYTES, player_commitment
-from fairdeal.protocol.encoding import Json, copied, file_bytes
+from fairdeal.protocol.encoding import FORMAT, Json, copied, file_bytes
 from fairdeal.protocol.keys import Signer
 from fairdeal.protocol.reader import read_json
-from fairdeal.shapes import bad_member, check_event, is_hash, is_name, is_phrase, is_receipt, is_seat
+from fairdeal.shapes import bad_member, check_event, is_hash, is_name, is_phrase, is_seat
 from fairdeal.verification.report import Report
 from fairdeal.verification.verifier import verify
 
 SAVED_FORMAT = "fairdeal-player/1"
+
+_IDENTITY = {"game": is_hash, "seat": is_seat, "name": is_name, "phrase": is_phrase, "secret": is_hash, "seed": is_hash}
 
 
 class Player:
@@ -73,8 +75,9 @@ class Player:
             if state["format"] != SAVED_FORMAT:
                 raise ValueError(f"this version reads {SAVED_FORMAT}, and the file is something else or newer")
             identity = state["identity"]
-            if not (is_seat(identity["seat"]) and is_hash(identity["seed"]) and is_phrase(identity["phrase"])):
-                raise ValueError("its seat, seed or phrase is damaged")
+            for member, fits in _IDENTITY.items():
+                if not fits(identity[member]):
+                    raise ValueError(f"its {member} is damaged")
             player = cls(identity)
             player._restore(state["evidence"], state["caught"])
         except (Fault, ValueError) as error:
@@ -146,9 +149,7 @@ class Player:
 
     def join(self) -> Json:
         """The request that takes the seat. Store `save()` before sending it, or a crash loses the seat."""
-        seed, phrase = self._identity["seed"], self._identity["phrase"]
-        commitment = player_commitment(self.game, self.seat, seed, phrase)
-        return self._request("join", name=self._identity["name"], key=self._held.key, commitment=commitment)
+        return self._request("join", name=self._identity["name"], key=self._held.key, commitment=self._commitment())
 
     def reveal(self, store: Callable[[bytes], object]) -> Json:
         """The request that opens the seed, for the one lock that this player will ever accept.
@@ -220,16 +221,27 @@ class Player:
         return {"event": {**body, "sig": self._signer.sign("player", [anchor, body])}, "anchor": anchor}
 
     def _restore(self, evidence: Json, caught: Json | None) -> None:
+        if evidence["format"] != FORMAT:
+            raise ValueError("its record is damaged")
         try:
             self._held.receive(evidence)
         except Misconduct:
             if not caught:
                 raise
-        self._held.receipts = evidence.get("receipts", [])
-        if not all(map(is_receipt, self._held.receipts)):
-            raise ValueError("a receipt is damaged")
+        self._held.restore_receipts(evidence.get("receipts", []))
         if caught:
             self._caught = Fault(caught["code"], caught["reason"], **caught["facts"])
+            str(self._caught)  # damage shows now, and not when the player is to be told
+            return
+        # Left unnoticed, damage to the player's own secrets would look like the operator's cheating.
+        if any(receipt["key"] != self._held.key for receipt in self._held.receipts):
+            raise ValueError("its secret is not the one that it joined with")
+        occupant = self._held.game.log.seats.get(self.seat)
+        if occupant and occupant.key == self._held.key and occupant.commitment != self._commitment():
+            raise ValueError("its seed and phrase are not the ones that it joined with")
+
+    def _commitment(self) -> str:
+        return player_commitment(self.game, self.seat, self._identity["seed"], self._identity["phrase"])
 
     def _check_revealed_rounds(self) -> None:
         """A seed has come out, so the hands that were shown and the score can now be checked."""

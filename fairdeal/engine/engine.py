@@ -14,7 +14,7 @@ from fairdeal.protocol.commitments import round_commitment
 from fairdeal.protocol.encoding import FORMAT, Json, copied, is_value
 from fairdeal.protocol.keys import OperatorKey, signer_of
 from fairdeal.protocol.receipts import new_receipt
-from fairdeal.shapes import is_round_seed
+from fairdeal.shapes import is_round_seed, is_seat
 
 
 class Engine:
@@ -128,7 +128,7 @@ class Engine:
     def view(self, seat: int, *, after: int = -1) -> Json:
         """For one player alone: the events after position `after`, the seal, their receipt and the table."""
         log = self._game.log
-        if seat not in log.players:
+        if not is_seat(seat) or seat not in log.players:
             raise Refused("out_of_order", "no_player_there", seat=seat)
         receipt = new_receipt(
             signer_of(self._key),

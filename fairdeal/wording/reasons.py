@@ -147,6 +147,7 @@ _PLAYERS_CHECKS = {
     "not_a_view": "what the operator sent is not a view or a record",
     "events_missing": "what the operator sent leaves out some events",
     "not_this_game": "what the operator sent is another game than the one asked for",
+    "another_seats_view": "this view is for seat {found}, and this player is in seat {expected}",
     "other_rules": "this table's house rules are not the ones agreed",
     "policy_not_known": "a computer at this table follows {policy}, which this client cannot check",
     "two_histories": "the operator has signed two different histories of this game",
