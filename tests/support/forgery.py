@@ -12,7 +12,8 @@ from fairdeal.protocol.log import body
 def resealed(events: Iterable[Json], key: OperatorKey, signers: Sequence[Signer] = ()) -> Json:
     """A record of these events, numbered, chained and sealed afresh. With `signers`, moves are signed afresh too."""
     chained: list[Json] = []
-    prev, away = None, {}
+    away: dict[int, str] = {}
+    prev = None
     for n, original in enumerate(events):
         event = {**original, "n": n, "prev": prev}
         kind, seat = event.get("type"), event.get("seat")
