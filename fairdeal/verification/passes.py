@@ -99,7 +99,9 @@ class Examination:
             raise Fault("receipt_conflict", "other_history", seat=seat)
         if not join or join["n"] > n or join["key"] != receipt["key"]:
             raise Fault("receipt_conflict", "other_key", seat=seat)
-        if (n, seat) in self._hands and receipt["hand"] != self._hands[n, seat]:
-            raise Fault(
-                "receipt_conflict", "other_hand", seat=seat, found=receipt["hand"], expected=self._hands[n, seat]
-            )
+        hand = self._hands.get((n, seat))
+        if hand is None or receipt["hand"] == hand:
+            return
+        if not hand:  # the receipt's cards may be those of a round still in play, so they are not repeated
+            raise Fault("receipt_conflict", "hand_outside_round", seat=seat)
+        raise Fault("receipt_conflict", "other_hand", seat=seat, found=receipt["hand"], expected=hand)

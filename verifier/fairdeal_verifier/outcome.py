@@ -1,11 +1,8 @@
 """Verifies one named input, and keeps the working behind its report."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from fairdeal import Finding, Report
-from fairdeal.faults import Fault
-from fairdeal.verification.findings import finding
 from fairdeal.verification.passes import Examination
 from fairdeal.verification.verifier import examine
 from fairdeal_verifier.sources import Source, Unavailable
@@ -28,17 +25,9 @@ def check(record: Source, keys: list[str], receipts: Source | None) -> Outcome:
     except Unavailable as why:
         return _not_opened(record.name, f"The receipts file cannot be opened: {why}.", file="receipts")
     report, case = examine(data, keys, held)
-    return Outcome(record.name, replace(report, findings=tuple(map(_without_live_cards, report.findings))), case)
+    return Outcome(record.name, report, case)
 
 
 def _not_opened(name: str, message: str, **facts: str) -> Outcome:
     fault = Finding(code="cannot_open", event=None, message=message, reason="cannot_open", facts=facts)
     return Outcome(name, Report(verdict="unreadable", findings=(fault,)), None)
-
-
-def _without_live_cards(found: Finding) -> Finding:
-    """Cards on a receipt from between rounds may be those of a round that is still being played."""
-    if found.reason != "other_hand" or found.facts["expected"]:
-        return found
-    facts = {name: found.facts[name] for name in ("round", "seat") if name in found.facts}
-    return finding(Fault(found.code, "hand_outside_round", **facts), found.event)
