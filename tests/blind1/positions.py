@@ -10,7 +10,7 @@ from fairdeal.hand.round import Round
 from fairdeal.hand.rules import Rules
 from fairdeal.hand.table import Table
 from fairdeal.hand.view import View
-from tests.blind1_brute_force import ROWS, without
+from tests.blind1.brute_force import ROWS, without
 
 
 def position(hand, table="", *, top=None, opened=False, bar=51, first_turn=False, **rules):
@@ -88,12 +88,6 @@ def after(view, move):
 def view_to_json(view):
     melds = [{"do": meld.kind, "cards": meld.cards} for meld in view.melds]
     return view._asdict() | {"rules": view.rules.to_dict(), "melds": melds}
-
-
-def view_from_json(data):
-    fields = {name: tuple(value) if isinstance(value, list) else value for name, value in data.items()}
-    melds = tuple(new_meld(meld["do"], meld["cards"]) for meld in data["melds"])
-    return View(**fields | {"rules": Rules.from_dict(data["rules"]), "melds": melds})
 
 
 def move_to_json(move):

@@ -10,12 +10,13 @@ from fairdeal.hand.blind1 import blind_1
 from fairdeal.hand.cards import JOKER
 from fairdeal.hand.moves import Play
 from fairdeal.hand.rules import Rules
-from tests.blind1_brute_force import adds, can_go_out, can_open, every_meld, swaps
-from tests.blind1_examples import EXAMPLES, written
-from tests.blind1_positions import after, any_position, move_to_json, played, view_from_json
-from tests.blind1_reference import reference
+from tests.blind1.brute_force import adds, can_go_out, can_open, every_meld, swaps
+from tests.blind1.examples import EXAMPLES, written
+from tests.blind1.positions import after, any_position, move_to_json, played
+from tests.blind1.reference import reference
+from tests.support.vectors import view_from_json
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 def read_lines(path):

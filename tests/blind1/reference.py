@@ -7,7 +7,7 @@ from fairdeal.hand.cards import JOKER, POINTS, SUITS, card_at
 from fairdeal.hand.melds import meld_points
 from fairdeal.hand.moves import Draw, Play
 from fairdeal.hand.steps import lay
-from tests.blind1_brute_force import every_meld, without
+from tests.blind1.brute_force import every_meld, without
 
 
 def reference(view):

@@ -4,7 +4,7 @@ A move is written as `draw`, or as `take` (if it does), each step and the discar
 """
 
 from fairdeal.hand.moves import Draw
-from tests.blind1_positions import position
+from tests.blind1.positions import position
 
 JUNK = "2C 4D 6H 8C 9D 3S"
 LOW_HAND = "AS 2S 3S AH 2H 3H 2D 3D 4D AC 2C 3C 4C 5C"
