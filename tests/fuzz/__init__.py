@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzers. They need atheris, and take libFuzzer's flags."""
