@@ -3,6 +3,10 @@
 The names in `__all__` are the library. Every module beneath this one is private, and may change in any release.
 """
 
+from fairdeal.client.client import Client
+from fairdeal.client.errors import ServiceError
+from fairdeal.client.invite import Invite
+from fairdeal.client.operator import OperatorClient
 from fairdeal.client.player import Player
 from fairdeal.engine.engine import Engine
 from fairdeal.engine.proposal import Proposal
@@ -24,12 +28,15 @@ from fairdeal.verification.verifier import verify
 
 __all__ = [
     "DECK",
+    "Client",
     "Draw",
     "Engine",
     "Finding",
+    "Invite",
     "Meld",
     "Move",
     "Note",
+    "OperatorClient",
     "OperatorKey",
     "Play",
     "Player",
@@ -39,6 +46,7 @@ __all__ = [
     "RoundResult",
     "Rules",
     "Seat",
+    "ServiceError",
     "Untrusted",
     "View",
     "blind_1",

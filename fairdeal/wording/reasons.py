@@ -144,6 +144,10 @@ _REQUESTS = {
 }
 
 _PLAYERS_CHECKS = {
+    "not_an_answer": "what the server sent is not an answer of a fairdeal server",
+    "answer_too_large": "what the server sent is larger than any true answer",
+    "turn_is_over": "the turn ended before this move arrived",
+    "game_is_over": "this game is already over",
     "not_a_view": "what the operator sent is not a view or a record",
     "events_missing": "what the operator sent leaves out some events",
     "not_this_game": "what the operator sent is another game than the one asked for",

@@ -1,0 +1,333 @@
+"""A seat at a table on a server: a `Player`, kept on disk and fed over HTTP."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Self
+
+from fairdeal.client.clock import ServerClock
+from fairdeal.client.errors import ServiceError
+from fairdeal.client.folder import write_private
+from fairdeal.client.invite import Invite
+from fairdeal.client.online import OnlinePlayer
+from fairdeal.client.player import Player
+from fairdeal.client.saved import SavedSeat
+from fairdeal.client.seatfiles import Folder, SeatFiles
+from fairdeal.client.service import PATIENCE, Problem, Service, answer
+from fairdeal.faults import Refused, Untrusted
+from fairdeal.hand.moves import Move
+from fairdeal.hand.rules import Rules
+from fairdeal.protocol.encoding import Json
+from fairdeal.wording.safe import quoted
+
+LONGEST_WAIT = 30
+PASS_MILLISECONDS = 5 * 60 * 1000
+
+_REFUSALS = (400, 403, 409, 422)
+_CLOCK_CORRECTIONS = 2
+_IDLE_PAUSE = 0.5
+
+
+class Client:
+    """Make one with `Client.join` or `Client.resume`. `wait` may run in one thread while another moves.
+
+    Each new event is returned once, by whichever call is the next to return.
+    """
+
+    def __init__(self, saved: SavedSeat, files: SeatFiles, service: Service) -> None:
+        self._saved, self._files, self._service = saved, files, service
+        self._player = saved.player
+        self._clock = ServerClock()
+        self._deadline: int | None = None
+        self._unreported: list[Json] = []
+        self._frozen = self._closed = self._unsaved = False
+
+    @classmethod
+    def join(
+        cls,
+        link_or_invite: str | Invite,
+        *,
+        name: str,
+        phrase: str = "",
+        rules: Rules | None = None,
+        folder: Folder = None,
+        allow_http: bool = False,
+        patience: float = PATIENCE,
+    ) -> Self:
+        """Take the seat, or resume it if the folder holds it already. `name` and `phrase` become public for good."""
+        invite = link_or_invite if isinstance(link_or_invite, Invite) else Invite.parse(link_or_invite)
+        files = SeatFiles(folder, invite.game, invite.seat)
+        with ExitStack() as undo:
+            service = Service(invite.server, allow_http=allow_http, patience=patience)
+            undo.callback(service.close)
+            files.hold()
+            undo.callback(files.release)
+            if resuming := files.state.exists():
+                saved = files.load()
+                _check_same_table(saved, invite, rules)
+                saved.invite = invite.token
+            else:
+                record = answer(service.request(f"/v1/games/{invite.game}"))
+                table: Json = {"game": invite.game, "operator": invite.operator, "seat": invite.seat, "rules": rules}
+                player = OnlinePlayer.new(record, name=name, phrase=phrase, **table)
+                if player.finished:
+                    raise Refused("out_of_order", "game_is_over")
+                saved = SavedSeat(invite.server, invite.token, player)
+            client = cls(saved, files, service)
+            try:
+                client._start()
+            except (Refused, ServiceError) as error:
+                turned_away = isinstance(error, Refused) or error.code == "bad_invite"
+                if turned_away and not resuming and not saved.player.seated:
+                    files.state.unlink()
+                raise
+            undo.pop_all()
+        return client
+
+    @classmethod
+    def resume(
+        cls, game: str, seat: int, *, folder: Folder = None, allow_http: bool = False, patience: float = PATIENCE
+    ) -> Self:
+        """Carry on from the folder, and catch up with the server unless the game is over."""
+        files = SeatFiles(folder, game, seat)
+        if not files.state.exists():
+            raise FileNotFoundError(f"seat {seat} of that game is not saved in {quoted(str(files.state.parent))}")
+        with ExitStack() as undo:
+            files.hold()
+            undo.callback(files.release)
+            saved = files.load()
+            service = Service(saved.server, allow_http=allow_http, patience=patience)
+            undo.callback(service.close)
+            client = cls(saved, files, service)
+            client._start()
+            undo.pop_all()
+        return client
+
+    def __repr__(self) -> str:
+        return f"<Client in seat {self._player.seat} of {self._player.game}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def player(self) -> Player:
+        """To read from: `view()`, `table()`, `due`, `rules`, `finished`, `verify()`."""
+        return self._player
+
+    @property
+    def evidence_path(self) -> Path:
+        """Where the evidence is written once the game is over or frozen, or the operator is caught."""
+        return self._files.evidence
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Of the running turn, whoever's it is, by the server's clock. None if no clock is running."""
+        deadline = self._deadline
+        return None if deadline is None else max(0.0, (deadline - self._clock.now()) / 1000)
+
+    def wait(self, seconds: float = 25) -> list[Json]:
+        """The new events, as soon as there are any, or none after `seconds`, which is at most 30."""
+        if not seconds >= 0:
+            raise ValueError("seconds must be 0 or more")
+        self._check_usable()
+        self._do_what_is_due()
+        if not self._unreported and not self._player.finished:
+            self._look(min(seconds, LONGEST_WAIT))
+            self._do_what_is_due()
+        if not self._unreported:
+            self._check_not_frozen()
+        return self._report()
+
+    def move(self, move: Move) -> list[Json]:
+        """Make a move in the turn that is running now. If it is illegal, or the turn ends first, it is `Refused`."""
+        with self._player.lock:
+            start = self._player.last
+
+        def sign() -> Json:
+            for event in self._player.events_after(start):
+                if event["type"] not in ("away", "back"):
+                    raise Refused("stale_anchor", "turn_is_over")
+            return self._player.move(move)
+
+        self._submit(sign)
+        return self._report()
+
+    def leave(self) -> list[Json]:
+        """Let the stand-in play this seat. If it does already, nothing is sent."""
+        self._submit(lambda: None if self._player.away else self._player.allowed(self._player.leave()))
+        return self._report()
+
+    def come_back(self) -> list[Json]:
+        """Take the seat back from the stand-in."""
+        self._submit(lambda: self._player.allowed(self._player.come_back()))
+        return self._report()
+
+    def close(self) -> None:
+        """Let go of the files and the connections. The game goes on, and the seat can be resumed."""
+        with self._player.lock:
+            self._closed = True
+            self._service.close()
+            self._files.release()
+
+    def _start(self) -> None:
+        self._store()
+        if self._player.caught:
+            self._keep_current_record()
+        self._check_usable()
+        if self._player.seated and not self._player.finished:
+            self._look(0)
+        self._do_what_is_due()
+
+    def _do_what_is_due(self) -> None:
+        player = self._player
+        if self._frozen:
+            return
+        if not player.seated and not player.finished:
+            self._take_seat()
+        if player.due == "reveal":
+            self._submit(lambda: player.reveal(self._write) if player.due == "reveal" else None)
+
+    def _take_seat(self) -> None:
+        try:
+            self._exchange("events", {**self._player.join(), "invite": self._saved.invite})
+        except ServiceError as error:
+            if error.status not in (401, *_REFUSALS):
+                raise
+            self._receive(self._service.request(f"/v1/games/{self._player.game}"), is_view=False)
+            if self._player.finished:
+                raise Refused("out_of_order", "game_is_over") from None
+            if self._player.due != "join" and not self._player.seated:
+                raise Refused("out_of_order", "seat_taken", seat=self._player.seat) from None
+            raise
+        if not self._player.seated:
+            raise Untrusted("not_a_record", "not_an_answer")
+
+    def _submit(self, sign: Callable[[], Json | None]) -> None:
+        """Send what `sign` gives until it is in the log. It is asked again whenever the game has moved on."""
+        while True:
+            with self._player.lock:
+                self._check_usable()
+                self._check_not_frozen()
+                signed_at, request = self._player.last, sign()
+            if request is None:
+                return
+            refusal = None
+            try:
+                self._exchange("events", request)
+            except ServiceError as error:
+                if error.status not in _REFUSALS:
+                    raise
+                refusal = error
+                self._look(0)
+            with self._player.lock:
+                since = self._player.events_after(signed_at)
+            if any(event.get("sig") == request["event"]["sig"] for event in since):
+                return
+            if not since and not self._frozen:
+                why = refusal or "the server answered, but left it out of the game"
+                message = f"the operator refused a {request['event']['type']} that the rules allow: {why}"
+                raise ServiceError(message, refusal.status if refusal else 200, "legal_move_refused")
+
+    def _look(self, seconds: float) -> None:
+        last, until = self._player.last, time.monotonic() + seconds
+        self._exchange("view", held=seconds)
+        if self._player.last == last and not self._frozen:
+            # A server that does not hold views must not make its callers spin.
+            self._service.pause(min(_IDLE_PAUSE, until - time.monotonic()))
+
+    def _exchange(self, route: str, body: Json | None = None, *, held: float = 0) -> None:
+        """Ask under this seat's pass, and take in the view that comes back."""
+        if 0 < held < 1:
+            self._service.pause(held)  # the server counts in whole seconds
+        wait = f"&wait={int(held)}" if held >= 1 else ""
+        path = f"/v1/games/{self._player.game}/{route}?after={self._player.last}{wait}"
+        for corrections in range(_CLOCK_CORRECTIONS + 1):
+            try:
+                return self._receive(self._service.request(path, body, headers=self._pass, held=held))
+            except Problem as error:
+                if error.code != "bad_pass" or corrections == _CLOCK_CORRECTIONS or not self._clock.set(error.now):
+                    raise
+        return None
+
+    def _pass(self) -> dict[str, str]:
+        return {"Authorization": self._player.authorization(self._clock.now() + PASS_MILLISECONDS)}
+
+    def _receive(self, body: bytes, *, is_view: bool = True) -> None:
+        message = answer(body)
+        if is_view and "receipt" not in message:
+            raise Untrusted("not_a_record", "not_a_view")
+        with self._player.lock:
+            self._check_usable()
+            receipt = self._player.latest_receipt
+            try:
+                new = self._player.receive(message)
+            except Untrusted:
+                if self._player.caught:
+                    self._keep_proof(body)
+                raise
+            self._unreported += new
+            if is_view and message["receipt"]["n"] == self._player.last:
+                self._note_clock(message)
+            if new or self._frozen or self._player.latest_receipt != receipt:
+                self._store()
+
+    def _note_clock(self, view: Json) -> None:
+        self._frozen = view.get("state") == "frozen"
+        deadline = view["table"].get("deadline") if type(view.get("table")) is dict else None
+        running = self._clock.set(view.get("now")) and type(deadline) is int and not self._frozen
+        self._deadline = deadline if running else None
+
+    def _store(self) -> None:
+        self._unsaved = True
+        self._write(self._player.save())
+        if self._player.finished or self._player.caught or self._frozen:
+            write_private(self._files.evidence, self._player.evidence())
+        self._unsaved = False
+
+    def _write(self, player: bytes) -> None:
+        write_private(self._files.state, self._saved.bytes_with(player))
+
+    def _keep_proof(self, body: bytes) -> None:
+        """One file holds one history, and the proof of a fork is two."""
+        self._deadline = None
+        write_private(self._files.caught_answer, body)
+        self._store()
+        self._keep_current_record()
+
+    def _keep_current_record(self) -> None:
+        if not self._files.caught_record.exists():
+            with suppress(ServiceError):
+                record = self._service.request(f"/v1/games/{self._player.game}", retry=False)
+                write_private(self._files.caught_record, record)
+
+    def _report(self) -> list[Json]:
+        with self._player.lock:
+            events, self._unreported = self._unreported, []
+        return events
+
+    def _check_usable(self) -> None:
+        with self._player.lock:
+            if self._closed:
+                raise ServiceError("this client is closed", code="closed")
+            if self._unsaved:
+                self._store()
+            if self._player.caught:
+                raise Untrusted.of(self._player.caught)
+
+    def _check_not_frozen(self) -> None:
+        if self._frozen:
+            raise ServiceError("the server was restored from a backup, so this game will never go on", 409, "frozen")
+
+
+def _check_same_table(saved: SavedSeat, invite: Invite, rules: Rules | None) -> None:
+    """Anyone can write a link for a known game and seat, so a later one never changes where passes are sent."""
+    if invite.operator != saved.player.operator:
+        raise Untrusted("wrong_operator", "wrong_operator")
+    if invite.server != saved.server:
+        raise ValueError(f"this seat was taken at {quoted(saved.server)}, and the link names another server")
+    if rules and rules != saved.player.rules:
+        raise Untrusted("wrong_game", "other_rules")

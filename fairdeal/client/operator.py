@@ -1,0 +1,137 @@
+"""The calls that an operator's backend makes to its own server."""
+
+import re
+import secrets
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+from urllib.parse import urlencode
+
+from fairdeal.client.errors import ServiceError
+from fairdeal.client.invite import Invite
+from fairdeal.client.service import PATIENCE, Service, answer
+from fairdeal.faults import Untrusted
+from fairdeal.hand.rules import Rules
+from fairdeal.protocol.encoding import Json
+from fairdeal.protocol.reader import MOST_BYTES
+from fairdeal.shapes import is_hash
+
+_FILTERS = ("state", "since", "until", "ref", "account", "limit")
+
+
+@dataclass(frozen=True)
+class NewGame:
+    game: str
+    invites: dict[int, Invite]
+
+
+class OperatorClient:
+    """`token` is the text of the server's `api-token` file. Threads may share one client."""
+
+    def __init__(self, url: str, token: str, *, allow_http: bool = False, patience: float = PATIENCE) -> None:
+        self._token = token.strip().removeprefix("\ufeff")
+        if not re.fullmatch("[!-~]+", self._token):
+            raise ValueError("the operator's token is the one word in the server's api-token file")
+        self._service = Service(url, allow_http=allow_http, patience=patience)
+
+    def __repr__(self) -> str:
+        return f"<OperatorClient of {self._service.url}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._service.close()
+
+    def keys(self) -> list[Json]:
+        """Each of the server's public keys, as `{"key", "current"}`."""
+        return _objects(answer(self._service.request("/v1/operator")), "keys")
+
+    def create_game(
+        self,
+        rules: Rules | None = None,
+        computers: Iterable[int] = (),
+        ref: str | None = None,
+        accounts: Mapping[int, str] | None = None,
+    ) -> NewGame:
+        """Open a table, with an invite for each seat that no computer takes. Retries never open a second."""
+        asked: Json = {
+            "rules": rules and rules.to_dict(),
+            "computers": list(computers),
+            "ref": ref,
+            "accounts": {str(seat): account for seat, account in accounts.items()} if accounts else None,
+        }
+        body = {member: value for member, value in asked.items() if value is not None}
+        made = answer(self._call("/v1/games", body, {"Idempotency-Key": secrets.token_hex(16)}))
+        try:
+            game, operator = made["game"], made["record"]["events"][0]["operator"]
+            tokens = {int(seat): token for seat, token in made["invites"].items()}
+            return NewGame(game, {n: Invite(self._service.url, game, n, tokens[n], operator) for n in sorted(tokens)})
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise Untrusted("not_a_record", "not_an_answer") from None
+
+    def games(self, **filters: Any) -> Iterator[Json]:
+        """Every game that fits `state`, `since`, `until`, `ref` and `account`, fetched `limit` at a time."""
+        if unknown := filters.keys() - _FILTERS:
+            raise TypeError(f"{min(unknown)} is not a filter: they are {', '.join(_FILTERS)}")
+        return self._pages({name: value for name, value in filters.items() if value is not None})
+
+    def record(self, game: str) -> bytes:
+        """The record so far, as a file's bytes."""
+        record = self._service.request(_path(game))
+        if len(record) > MOST_BYTES:
+            raise Untrusted("too_large", "answer_too_large")
+        return record
+
+    def seat_computer(self, game: str, seat: int) -> None:
+        """Give a computer a seat that nobody came for. If one has it already, nothing changes."""
+        self._append(game, "computers", {"seat": seat}, "bot")
+
+    def abort(self, game: str, reason: str) -> None:
+        """Stop a game for good. The reason becomes public."""
+        self._append(game, "abort", {"reason": reason}, "abort")
+
+    def refusals(self, game: str) -> list[Json]:
+        """The moves that the server refused, in rounds that are over."""
+        return _objects(answer(self._call(f"{_path(game)}/refusals")), "refusals")
+
+    def _pages(self, query: Json) -> Iterator[Json]:
+        while True:
+            page = answer(self._call(f"/v1/games?{urlencode(query)}"))
+            yield from _objects(page, "games")
+            if page.get("cursor") is None:
+                return
+            if page["cursor"] == query.get("cursor"):
+                raise Untrusted("not_a_record", "not_an_answer")
+            query["cursor"] = page["cursor"]
+
+    def _append(self, game: str, route: str, body: Json, kind: str) -> None:
+        """A conflict may be with this very request, whose first answer was lost. The record tells."""
+        try:
+            self._call(f"{_path(game)}/{route}", body)
+        except ServiceError as error:
+            if error.status != 409:
+                raise
+            wanted = {"type": kind, **body}.items()
+            if not any(wanted <= event.items() for event in _objects(answer(self.record(game)), "events")):
+                raise
+
+    def _call(self, path: str, body: Json | None = None, headers: Mapping[str, str] | None = None) -> bytes:
+        sent = {"Authorization": f"Bearer {self._token}", **(headers or {})}
+        return self._service.request(path, body, headers=sent.copy)
+
+
+def _path(game: str) -> str:
+    if not is_hash(game):
+        raise ValueError("a game's id is 64 hex digits")
+    return f"/v1/games/{game}"
+
+
+def _objects(document: Json, member: str) -> list[Json]:
+    items = document.get(member)
+    if type(items) is not list or not all(type(item) is dict for item in items):
+        raise Untrusted("not_a_record", "not_an_answer")
+    return items

@@ -1,0 +1,41 @@
+"""A seat's state file, as bytes: a saved player, and where it plays."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+from fairdeal.client.addresses import server_address
+from fairdeal.client.online import OnlinePlayer
+from fairdeal.faults import Fault
+from fairdeal.protocol.encoding import file_bytes
+from fairdeal.protocol.reader import read_json
+
+SEAT_FORMAT = "fairdeal-seat/1"
+
+
+@dataclass
+class SavedSeat:
+    server: str
+    invite: str = field(repr=False)
+    player: OnlinePlayer
+
+    def bytes_with(self, player: bytes) -> bytes:
+        """The file, around what `Player.save` gave."""
+        head = file_bytes({"format": SEAT_FORMAT, "server": self.server, "invite": self.invite})
+        return head.removesuffix(b"}\n") + b',"player":' + player.rstrip() + b"}\n"
+
+    @classmethod
+    def read(cls, data: bytes, *, game: str, seat: int) -> Self:
+        """Anything but the state file of this game and seat is a `ValueError`."""
+        try:
+            state = read_json(data)
+        except Fault as fault:
+            raise ValueError(str(fault)) from None
+        if type(state) is not dict or state.get("format") != SEAT_FORMAT:
+            raise ValueError(f"this version reads {SEAT_FORMAT}, and the file is something else or newer")
+        match state:
+            case {"server": str(server), "invite": str(invite), "player": dict(document)}:
+                player = OnlinePlayer.load(file_bytes(document))
+                if (player.game, player.seat) != (game, seat):
+                    raise ValueError("it holds another game or seat than its name says")
+                return cls(server_address(server), invite, player)
+        raise ValueError("a part is missing or damaged")
