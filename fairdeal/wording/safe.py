@@ -1,13 +1,9 @@
 """Strangers' text, made safe to show in a terminal: names, phrases, reasons, operators and file names.
 
-Rich reads `[red]` and `:smile:` in any `str` that it is handed, so hand it a `Text`, as `literal` does.
+Rich reads `[red]` and `:smile:` in any `str` that it is handed, so hand it a `Text`.
 """
 
-from typing import TYPE_CHECKING
 from unicodedata import bidirectional, category
-
-if TYPE_CHECKING:
-    from rich.text import Text
 
 LEFT_TO_RIGHT_MARK = "\u200e"
 
@@ -33,10 +29,3 @@ def safe(text: str) -> str:
 def quoted(text: str) -> str:
     """Safe text in quotation marks that it cannot close, so that it cannot pass for the sentence around it."""
     return '"' + safe(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
-
-
-def literal(text: str, style: str = "") -> "Text":
-    """Safe text for Rich, in which markup and emoji codes are only characters."""
-    from rich.text import Text
-
-    return Text(safe(text), style=style)

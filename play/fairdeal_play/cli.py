@@ -8,7 +8,10 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from fairdeal import ServiceError
+from fairdeal.faults import Fault
 from fairdeal.wording.safe import safe
+from fairdeal_play import spelling, table_options
 from fairdeal_play.demo import demo
 from fairdeal_play.errors import CommandError
 from fairdeal_play.keygen import keygen
@@ -18,7 +21,7 @@ FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+        sys.stdout.reconfigure(errors=spelling.ERRORS, line_buffering=True)
     call = _parser().parse_args(argv)
     try:
         status: int = call.run(call)
@@ -27,10 +30,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
-    except CommandError as error:
+    except (CommandError, Fault, ServiceError) as error:
         return _fail(str(error))
     except OSError as error:
-        return _fail(f"{error.filename or 'could not write'}: {error.strerror}")
+        return _fail(f"{error.filename or 'could not write'}: {error.strerror}" if error.strerror else str(error))
     return status
 
 
@@ -50,6 +53,12 @@ def _parser() -> argparse.ArgumentParser:
 
     def command(name: str, about: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+
+    table_options.for_play(command("play", "play against three computers, with no network"))
+    table_options.for_host(command("host", "open a private table on your server, and print its invite links"))
+    table_options.for_join(command("join", "take the seat that an invite link offers"))
+    table_options.for_resume(command("resume", "go back to a saved game, or see a finished one's verdict again"))
+    table_options.for_games(command("games", "list your saved games"))
 
     showing = command("demo", "play a game, verify it, and show cheats being caught")
     showing.add_argument("--out", type=Path, metavar="DIR", help="where to write the files (default: ./fairdeal-demo)")

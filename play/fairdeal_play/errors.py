@@ -3,3 +3,7 @@
 
 class CommandError(Exception):
     """Something that the user can put right. Its text is all that they are shown."""
+
+
+class Mistake(Exception):
+    """A line typed at the table that cannot be carried out. Its text says why, and nothing has changed."""

@@ -1,0 +1,1 @@
+"""A game against three computers, with this device as its operator."""

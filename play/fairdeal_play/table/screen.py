@@ -1,0 +1,154 @@
+"""The table as lines of text. A line is never markup, so a stranger's name stays text."""
+
+import math
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+from fairdeal.hand.rules import SEATS
+from fairdeal_play.table.cards import listed, shown, sorted_hand, typed
+from fairdeal_play.table.position import NAME_WIDTH
+from fairdeal_play.table.session import Session
+
+MELD_COLUMN = 20
+HURRY_SECONDS = 10
+
+
+class Line(NamedTuple):
+    text: str
+    style: str = ""
+
+
+def screen(session: Session, width: int, height: int) -> list[Line]:
+    """Exactly `height` lines. What does not fit is dropped from the news first, and from the hand last."""
+    bottom = [Line("─" * width, "faint"), *hand(session, width), *reply(session, width), *guide(session, width)]
+    room = max(height - len(bottom) - 1, 0)
+    if session.page:
+        body = [part for text in session.page for part in wrapped(text, width)][:room]
+        if len(body) < room:
+            body.append(Line("Press Enter to see the table.", "faint"))
+    else:
+        body = [*seats(session), _rule("Melds", width), *melds(session, width)]
+        result = wrapped(session.result, width, "result")
+        if (spare := room - len(body) - len(result) - 1) > 0:
+            told = [text for text in session.news[-spare:] if text != session.result]
+            body += [_rule("Last moves", width), *[part for text in told for part in wrapped(text, width)][-spare:]]
+        body = [*body, *result][:room]
+    return [heading(session, width), *body, *[Line("")] * (room - len(body)), *bottom][-height:]
+
+
+def heading(session: Session, width: int) -> Line:
+    position, seconds = session.position, session.link.seat.seconds_left
+    table = position.table
+    if not position.view:
+        return Line(set_cell_size(f" Hand Saudi   Game {session.link.player.game[:8]}", width), "heading")
+    is_taken = session.turn and session.turn.take
+    top = "taken" if is_taken else shown(table["discard"]) if table["discard"] else "none"
+    facts = f" Round {table['round']} of {position.rules.rounds}   Bar {table['bar']}   Stock {table['stock']}"
+    facts += f"   Discard {top}"
+    clock = "Paused" if session.link.is_paused else "" if seconds is None else f"Clock {_time(seconds)}"
+    clock = f"Your turn   {clock}".strip() if position.is_my_turn and not session.link.is_paused else clock
+    hurry = position.is_my_turn and seconds is not None and seconds <= HURRY_SECONDS
+    return Line(f"{facts}  {clock:>{max(width - len(facts) - 3, 1)}} ", "hurry" if hurry else "heading")
+
+
+def seats(session: Session) -> list[Line]:
+    position = session.position
+    table, lines = position.table, []
+    for seat in SEATS:
+        name = set_cell_size(position.name(seat), NAME_WIDTH + 2)
+        text = f"{'>' if table['turn'] == seat else ' '} Seat {seat}  {name}"
+        if position.view:
+            size, state = table["hand_sizes"][seat], "open" if table["open"][seat] else "not open"
+            state += ", away" if table["away"][seat] else ""
+            text += f"{size:>3} card{' ' if size == 1 else 's'}   {state:<16}Total {table['totals'][seat]:>4}"
+        lines.append(Line(text.rstrip(), "strong" if table["turn"] == seat else ""))
+    return lines
+
+
+def melds(session: Session, width: int) -> list[Line]:
+    """In columns. A star marks a meld that this turn has changed, and that nobody else sees so yet."""
+    if not (turn := session.turn) or not turn.melds:
+        return [Line("  None yet", "faint")]
+    rows = [""]
+    for index, meld in enumerate(turn.melds):
+        is_new = turn.view.melds[index : index + 1] != (meld,)
+        cell = f"{index + 1:>2}{'*' if is_new else ':'} {listed(meld.cards)}"
+        start = math.ceil((len(rows[-1]) + 1) / MELD_COLUMN) * MELD_COLUMN if rows[-1] else 0
+        if start and start + len(cell) > width:
+            rows.append(cell)
+        else:
+            rows[-1] = rows[-1].ljust(start) + cell
+    return [Line(row) for row in rows]
+
+
+def hand(session: Session, width: int) -> list[Line]:
+    if not (turn := session.turn):
+        return []
+    lines = wrapped(f"Hand  {sorted_hand(turn.hand, by_suit=session.by_suit)}", width, "strong")
+    view = turn.view
+    if turn.steps and not view.opened[view.seat]:
+        verdict = "enough to open" if turn.worth >= view.bar else f"{view.bar - turn.worth} short"
+        lines += wrapped(f"Opening: {turn.worth} against the bar of {view.bar}, {verdict}.", width)
+    return lines
+
+
+def reply(session: Session, width: int) -> list[Line]:
+    lines = wrapped(session.link.trouble, width, "refusal")
+    lines += wrapped(session.message, width, "refusal" if session.is_refusal else "message")
+    for number, choice in enumerate(session.choices, 1):
+        lines += wrapped(f"  {number}) {choice.label}", width, "message")
+    return lines
+
+
+def guide(session: Session, width: int) -> list[Line]:
+    return wrapped(_next_step(session), width, "guide")
+
+
+def wrapped(text: str, width: int, style: str = "") -> list[Line]:
+    if cell_len(text) <= width:
+        return [Line(text, style)] if text else []
+    rows = [""]
+    for word in text.split(" "):
+        if rows[-1] and cell_len(rows[-1] + word) > width:
+            rows.append("  ")
+        rows[-1] += word + " "
+    return [Line(part, style) for row in rows for part in chop_cells(row.rstrip(), width)]
+
+
+def _next_step(session: Session) -> str:
+    position, turn = session.position, session.turn
+    if not turn:
+        empty = len(SEATS) - len(position.occupants)
+        if empty:
+            return f"Waiting for {empty} more player{'s' if empty > 1 else ''}. Meanwhile: help, rules, quit."
+        return "The table is full. Waiting for every player's part of the shuffle."
+    if session.link.is_paused:
+        return "The game is paused. Type back to play on, or quit to keep it for later."
+    if position.is_away and position.is_deserted:
+        return "Every player is away, so nobody moves. Type back soon, or the server will stop the game."
+    if position.is_away:
+        return "You are away, and a computer plays your cards. Type back to take over."
+    if not position.is_my_turn:
+        return f"Waiting for {position.name(turn.view.turn)}. Meanwhile: sort, help, leave."
+    if session.choices:
+        return "Which one? Type its number, or undo."
+    if turn.view.first_turn:
+        return f"You dealt, so you only discard, as in: discard {typed(turn.hand[0])}. Also: hint, help."
+    if not turn.has_card:
+        return f"Type draw, or take to lay {shown(turn.view.discards[-1])} in a new meld. Also: hint, help."
+    if turn.owed:
+        return f"Lay {shown(turn.owed)} in a new meld (meld CARDS), or undo."
+    if turn.steps:
+        return "Lay more, undo, or end your turn with: discard CARD"
+    adding = "add CARD, " if turn.view.opened[turn.view.seat] else ""
+    return f"Type meld CARDS, {adding}or discard CARD to end your turn. Also: hint, help."
+
+
+def _rule(title: str, width: int) -> Line:
+    return Line(f"── {title} ".ljust(width, "─"), "faint")
+
+
+def _time(seconds: float) -> str:
+    minutes, rest = divmod(max(math.ceil(seconds), 0), 60)
+    return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
