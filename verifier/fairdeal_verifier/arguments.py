@@ -19,6 +19,7 @@ class Call(NamedTuple):
     json: bool
     round: int | None
     derive: int | None
+    allow_http: bool
 
 
 def parse(argv: Sequence[str] | None) -> Call:
@@ -30,7 +31,7 @@ def parse(argv: Sequence[str] | None) -> Call:
         keys = named_keys(given.key)
     except BadKey as error:
         parser.error(str(error))
-    return Call(given.records, keys, given.receipts, given.json, given.round, given.derive)
+    return Call(given.records, keys, given.receipts, given.json, given.round, given.derive, given.allow_http)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -70,13 +71,18 @@ def _round(text: str) -> int:
 def _parser() -> _Parser:
     parser = _Parser(
         prog="fairdeal-verify",
-        description="Check, offline, that a game of Hand Saudi was dealt, played and scored fairly.",
+        description="Check, on this computer, that a game of Hand Saudi was dealt, played and scored fairly.",
         epilog="Exit status: 0 verified, 1 tampered or violation, 2 unreadable or a wrong call, 3 unconfirmed. "
         "With several records the worst wins, in the order 1, 2, 3, 0.",
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("records", nargs="+", metavar="RECORD", help="a game's record or your evidence file; - is standard input")
+    add(
+        "records",
+        nargs="+",
+        metavar="RECORD",
+        help="a game's record, its URL, or your evidence file; - is standard input",
+    )
     add(
         "--key",
         action="append",
@@ -88,6 +94,7 @@ def _parser() -> _Parser:
     add("--receipts", action=_Once, metavar="FILE", help="the receipts that your own client kept, or your evidence")
     add("--round", action=_Once, type=_round, metavar="N", help="show round N's hands and how its scores add up")
     add("--derive", action=_Once, type=_round, metavar="N", help="show the way from the seeds to round N's deck")
+    add("--allow-http", action="store_true", help="fetch a record over plain HTTP from another computer")
     add("--json", action="store_true", help="print one JSON object, on one line, for each record")
     add("--version", action=_Version, nargs=0, help="show the version and exit")
     return parser

@@ -31,6 +31,11 @@ _NEXT = {
     "unpinned_key": "Get the operator's public key from a place that you trust, not from this file, "
     "and check again with --key.",
 }
+_NEXT_BY_REASON = {
+    "receipts_for_record": "Name the game's record first, and this file after --receipts.",
+    "cannot_fetch": "Check the address and your connection, or check the evidence file that your client saved.",
+    "not_this_game": "Ask the operator for this game's record, and check the evidence file that your client saved.",
+}
 
 _LIMITS = (
     "That the operator, who knows the cards during play, kept them from everyone at the table.",
@@ -50,8 +55,8 @@ def headline(report: Report) -> str:
 def next_steps(report: Report) -> list[str]:
     if report.verdict == "violation":
         return [_KEEP + _NO_PROOF_YET, _NEXT["unpinned_key"]] if _is_unpinned(report) else [_KEEP + _PROOF]
-    if report.findings and report.findings[0].reason == "receipts_for_record":
-        return ["Name the game's record first, and this file after --receipts."]
+    if report.findings and report.findings[0].reason in _NEXT_BY_REASON:
+        return [_NEXT_BY_REASON[report.findings[0].reason]]
     return [_NEXT.get(finding.code, _FRESH_COPY) for finding in report.findings]
 
 

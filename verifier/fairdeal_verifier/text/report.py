@@ -8,7 +8,7 @@ from fairdeal.protocol.encoding import Json
 from fairdeal.verification.passes import Examination
 from fairdeal.wording.safe import quoted, safe
 from fairdeal_verifier.outcome import Outcome
-from fairdeal_verifier.sources import STANDARD_INPUT
+from fairdeal_verifier.sources import STANDARD_INPUT, is_link
 from fairdeal_verifier.text import advice, checks
 from fairdeal_verifier.text.derivation import show_derivation
 from fairdeal_verifier.text.names import seats, with_names
@@ -22,7 +22,8 @@ _STATUS_STYLES = {checks.CONFIRMED: "green", checks.FAILED: "bold red"}
 def render(outcome: Outcome, working: Json) -> str:
     page, report, case = Page(), outcome.report, outcome.case
     page.say(advice.headline(report), _VERDICT_STYLES.get(report.verdict, "bold yellow"))
-    page.whole(f"File: {'standard input' if outcome.file == STANDARD_INPUT else safe(outcome.file)}")
+    label = "Address" if is_link(outcome.file) else "File"
+    page.whole(f"{label}: {'standard input' if outcome.file == STANDARD_INPUT else safe(outcome.file)}")
     _findings(page, report, case)
     if case:
         page.gap()
