@@ -25,8 +25,8 @@ def test_the_library_page_runs():
     assert result.failed == 0
 
 
-def test_the_library_page_names_everything_public():
-    page = (ROOT / "docs/library.md").read_text("utf-8")
+def test_the_manual_names_everything_public():
+    page = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("library.md", "client.md"))
     assert [name for name in fairdeal.__all__ if not re.search(rf"\b{name}\b", page)] == []
 
 

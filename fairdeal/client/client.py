@@ -78,7 +78,7 @@ class Client:
             try:
                 client._start()
             except (Refused, ServiceError) as error:
-                turned_away = isinstance(error, Refused) or error.code == "bad_invite"
+                turned_away = isinstance(error, Refused) or error.code in ("bad_invite", "frozen")
                 if turned_away and not resuming and not saved.player.seated:
                     files.state.unlink()
                 raise
@@ -127,7 +127,7 @@ class Client:
     def seconds_left(self) -> float | None:
         """Of the running turn, whoever's it is, by the server's clock. None if no clock is running."""
         deadline = self._deadline
-        return None if deadline is None else max(0.0, (deadline - self._clock.now()) / 1000)
+        return None if deadline is None or self._frozen else max(0.0, (deadline - self._clock.now()) / 1000)
 
     def wait(self, seconds: float = 25) -> list[Json]:
         """The new events, as soon as there are any, or none after `seconds`, which is at most 30."""
@@ -168,9 +168,9 @@ class Client:
 
     def close(self) -> None:
         """Let go of the files and the connections. The game goes on, and the seat can be resumed."""
-        with self._player.lock:
-            self._closed = True
-            self._service.close()
+        self._closed = True
+        self._service.close()
+        with self._player.lock:  # a write that has begun ends first
             self._files.release()
 
     def _start(self) -> None:
@@ -270,15 +270,16 @@ class Client:
                     self._keep_proof(body)
                 raise
             self._unreported += new
+            # A frozen game comes from a backup, so its view may well be older than what is held.
+            self._frozen |= message.get("state") == "frozen"
             if is_view and message["receipt"]["n"] == self._player.last:
                 self._note_clock(message)
             if new or self._frozen or self._player.latest_receipt != receipt:
                 self._store()
 
     def _note_clock(self, view: Json) -> None:
-        self._frozen = view.get("state") == "frozen"
         deadline = view["table"].get("deadline") if type(view.get("table")) is dict else None
-        running = self._clock.set(view.get("now")) and type(deadline) is int and not self._frozen
+        running = self._clock.set(view.get("now")) and type(deadline) is int
         self._deadline = deadline if running else None
 
     def _store(self) -> None:

@@ -1,0 +1,103 @@
+import gzip
+import itertools
+import ssl
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
+from pathlib import Path
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+
+from fairdeal import verify
+from fairdeal_verifier import links
+from fairdeal_verifier.links import Link
+from fairdeal_verifier.sources import Unavailable
+from tests.client.mock import DROP, Answer, Mock, drip
+from tests.verifier.command import prose, reports, run
+
+FROZEN = Path(__file__).parents[1] / "frozen"
+RECORD, KEY = (FROZEN / "record.json").read_bytes(), FROZEN / "test-only-key/operator.pub"
+ROUTE = f"/v1/games/{verify(RECORD).game}"
+GZIP = (("Content-Encoding", "gzip"),)
+
+
+@pytest.fixture
+def site(opened):
+    def respond(request):
+        return {
+            "/moved": Answer(b"", 302, [("Location", "/zipped")]),
+            "/zipped": Answer(gzip.compress(RECORD), headers=GZIP),
+            "/404": Answer(b"<html>", 404),
+            "/410": Answer({"code": "erased"}, 410),
+            "/503": Answer({"code": "away", "detail": "later\x1b[2J"}, 503),
+            "/dropped": DROP,
+            "/loop": Answer(b"", 302, [("Location", "/loop")]),
+            "/file": Answer(b"", 302, [("Location", "file:///record.json")]),
+            "/bomb": Answer(itertools.repeat(gzip.compress(b" " * 2**20)), headers=GZIP),
+            "/drip": Answer(drip(b" ")),
+        }.get(request.path, Answer(RECORD))
+
+    return opened(Mock(respond))
+
+
+def test_a_record_is_fetched_and_no_key_with_it(site):
+    done = run(site.url + ROUTE, f"{site.url}/moved", "--key", KEY, "--receipts", FROZEN / "receipts.json", "--json")
+    assert [report["verdict"] for report in reports(done)] == ["verified", "verified"]
+    assert run(site.url + ROUTE).returncode == 3
+    assert "only a record is ever fetched" in run(FROZEN / "record.json", "--key", f"{site.url}/v1/operator").stderr
+    assert [request.path for request in site.requests] == [ROUTE, "/moved", "/zipped", ROUTE]
+
+
+def test_an_honest_record_of_another_game_is_not_verified(site):
+    done = run(f"{site.url}/v1/games/{'0' * 64}", "--key", KEY, "--round", 1)
+    assert done.returncode == 1
+    assert "the server sent the game" in prose(done)
+
+
+def test_each_failure_is_named(site):
+    causes = {
+        "/404": "no game at this address",
+        "/410": "erased",
+        "/503": "later\\x1b",
+        "/dropped": "could not be reached",
+        "/loop": "more than 5 times",
+        "/file": "not a web address",
+        "/bomb": "8 MiB",
+        "/join#the.0.s3cret.key": "is an invite",
+    }
+    done = run(*(site.url + path for path in causes), site.url.replace("://", "://me:s3cret@"), "--json")
+    assert done.returncode == 2
+    assert "s3cret" not in done.stdout
+    for report, cause in zip(reports(done), [*causes.values(), "password"], strict=True):
+        assert report["verdict"] == "unreadable"
+        assert cause in report["findings"][0]["message"]
+
+
+def test_a_dripping_record_is_given_up(site, monkeypatch):
+    monkeypatch.setattr(links, "SECONDS", 0.2)
+    with pytest.raises(Unavailable, match="no whole answer"):
+        _ = Link(f"{site.url}/drip", allow_http=False).data
+
+
+def test_plain_http_to_another_computer_must_be_allowed(site, monkeypatch):
+    monkeypatch.setattr(links, "is_loopback", lambda _: False)
+    with pytest.raises(Unavailable, match="--allow-http"):
+        _ = Link(site.url, allow_http=False).data
+    assert site.requests == []
+    assert Link(site.url, allow_http=True).data == RECORD
+
+
+def test_https_needs_a_trusted_certificate(opened, tmp_path):
+    key, name, today = Ed25519PrivateKey.generate(), x509.Name.from_rfc4514_string("CN=test"), datetime.now(UTC)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, today - timedelta(1), today + timedelta(1))
+    host = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    certificate = builder.add_extension(host, critical=False).sign(key, None).public_bytes(Encoding.PEM)
+    pem = tmp_path / "test.pem"
+    pem.write_bytes(certificate + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    site = opened(Mock(lambda _: Answer(RECORD), tls))
+    assert "certificate is not trusted" in prose(run(site.url, "--key", KEY))
+    assert run(site.url, "--key", KEY, env={"SSL_CERT_FILE": str(pem)}).returncode == 0
