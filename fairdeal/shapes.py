@@ -29,7 +29,7 @@ def _hex(size: int) -> Shape:
     return _matching(f"[0-9a-f]{{{2 * size}}}")
 
 
-def _text(shortest: int, longest: int) -> Shape:
+def text_shape(shortest: int, longest: int) -> Shape:
     return lambda value: (
         type(value) is str
         and shortest <= len(value) <= longest
@@ -66,7 +66,7 @@ def _is_step(value: Any) -> object:
 
 
 is_signature, is_hash, is_seat, is_round_seed = _hex(64), _hex(32), _integer(0, 3), _hex(ROUND_SEED_BYTES)
-is_name, is_phrase = _text(1, 32), _text(0, 64)
+is_name, is_phrase = text_shape(1, 32), text_shape(0, 64)
 
 _COUNT, _ROUND, _MELD = _integer(0, LARGEST_INTEGER), _integer(1, 7), _integer(0, 99)
 _CARD = _one_of(*CARDS)
@@ -107,7 +107,7 @@ _MEMBERS: dict[str, dict[str, Shape]] = {
         "totals": _BY_SEAT,
     },
     "end": {"totals": _BY_SEAT, "winners": _array(is_seat, 1, 4)},
-    "abort": {"reason": _text(1, 200), "seeds": _array(is_round_seed, 0, 7)},
+    "abort": {"reason": text_shape(1, 200), "seeds": _array(is_round_seed, 0, 7)},
 }
 _EVENTS = {kind: {"at": _COUNT, **members} for kind, members in _MEMBERS.items()}
 _NAMES = {kind: {"n", "prev", "type", *members} for kind, members in _EVENTS.items()}

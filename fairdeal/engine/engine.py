@@ -172,6 +172,11 @@ class Engine:
             raise ValueError("these are not the seeds that this game committed to")
 
 
+def state_of(engine: Engine, proposal: Proposal | None = None) -> Game:
+    """The game as committed, or as a proposal would leave it, hidden cards and all. For the project's own programs."""
+    return proposal._draft.game if proposal else engine._game
+
+
 def _known(policy: str) -> str:
     if not find_policy(policy):
         raise ValueError(f"no policy is registered as {policy!r}")

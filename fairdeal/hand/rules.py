@@ -7,8 +7,8 @@ from typing import Any, Self
 GAME = "hand-saudi"
 SEATS = range(4)
 
-_CHOICES = {"rounds": (3, 5, 7), "opening": (51, 71, 91), "joker_points": (15, 30)}
-_SWITCHES = ("rising", "hand_doubles", "joker_swap", "hand_needs_bar")
+CHOICES = {"rounds": (3, 5, 7), "opening": (51, 71, 91), "joker_points": (15, 30)}
+SWITCHES = ("rising", "hand_doubles", "joker_swap", "hand_needs_bar")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,10 +25,10 @@ class Rules:
     turn_seconds: int = 60
 
     def __post_init__(self) -> None:
-        for name, choices in _CHOICES.items():
+        for name, choices in CHOICES.items():
             if type(value := getattr(self, name)) is not int or value not in choices:
                 raise ValueError(f"{name} must be {' or '.join(map(str, choices))}")
-        for name in _SWITCHES:
+        for name in SWITCHES:
             if type(getattr(self, name)) is not bool:
                 raise ValueError(f"{name} must be true or false")
         if type(self.turn_seconds) is not int or not (self.turn_seconds == 0 or 10 <= self.turn_seconds <= 86400):

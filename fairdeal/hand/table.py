@@ -25,6 +25,7 @@ class Table:
         self.dealer = dealer
         self.turn = dealer
         self.first_turn = True
+        self.turns_ended = 0
         self.drawn = False
         self.bar = rules.opening
         self.opened = [False for _ in SEATS]
@@ -97,6 +98,7 @@ class Table:
         self.discards.append(play.discard)
         self.melds, self.hand_sizes[seat], self.bar = melds, kept, bar
         self.first_turn = self.drawn = False
+        self.turns_ended += 1
         if not kept:
             self.finish, self.winner = "hand" if is_hand else "out", seat
         elif not self.stock and self.rebuilds == MOST_REBUILDS:

@@ -1,8 +1,9 @@
-"""Strangers' text, made safe to show in a terminal: names, phrases, reasons, operators and file names.
+"""Strangers' text, made safe for a terminal or a spreadsheet: names, phrases, reasons, operators and file names.
 
 Rich reads `[red]` and `:smile:` in any `str` that it is handed, so hand it a `Text`.
 """
 
+import re
 from unicodedata import bidirectional, category
 
 LEFT_TO_RIGHT_MARK = "\u200e"
@@ -29,3 +30,11 @@ def safe(text: str) -> str:
 def quoted(text: str) -> str:
     """Safe text in quotation marks that it cannot close, so that it cannot pass for the sentence around it."""
     return '"' + safe(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
+def cell(text: str) -> str:
+    """Text for a CSV cell. An apostrophe goes before what a spreadsheet would run, or rewrite as a number."""
+    is_rewritten = re.fullmatch(r"[\d.,:/ eE%+-]*\d[\d.,:/ eE%+-]*", text) and not re.fullmatch(
+        "[1-9][0-9]{0,10}", text
+    )
+    return f"'{text}" if is_rewritten or (text and not text[0].isalnum()) else text

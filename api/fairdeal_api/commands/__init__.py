@@ -1,0 +1,1 @@
+"""What each `fairdeal-server` command does."""

@@ -1,0 +1,23 @@
+"""`key`, `rotate` and `token`. A running server on the same folder follows them at once."""
+
+import sys
+from pathlib import Path
+
+from fairdeal.wording.safe import safe
+from fairdeal_api.settings import Settings
+from fairdeal_api.vault import TOKEN_FILE, Keyring, replace_token
+
+
+def key(settings: Settings) -> None:
+    print(*Keyring(Path(settings.data)).public(), sep="\n")
+
+
+def rotate(settings: Settings) -> None:
+    print(Keyring(Path(settings.data)).rotate().public)
+    print("New games use this key. Publish it, back it up, and copy it to every other node now.", file=sys.stderr)
+
+
+def token(settings: Settings) -> None:
+    folder = Keyring(Path(settings.data)).folder
+    replace_token(folder)
+    print(f"The old token no longer works here. Copy {safe(str(folder / TOKEN_FILE))} to your backend and other nodes.")

@@ -1,0 +1,66 @@
+"""`run` and `migrate`."""
+
+import fcntl
+import os
+import socket
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import NoReturn
+
+from fairdeal.keyfiles import PUBLIC_FILE
+from fairdeal.wording.safe import safe
+from fairdeal_api.errors import CommandError
+from fairdeal_api.settings import Settings
+from fairdeal_api.store import opening, records, upgrading
+from fairdeal_api.store.database import Database
+from fairdeal_api.vault import STORE_KEY_FILE, TOKEN_FILE, Vault, make_missing_secrets
+
+
+def run(settings: Settings) -> NoReturn:
+    """Make ready whatever is missing, then become gunicorn in a clean interpreter."""
+    _check_address(settings)
+    folder = Path(settings.data)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not any(folder.iterdir()):
+        folder.chmod(0o700)
+    fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)  # for nodes that start together; exec lets go of it
+    with closing(Database.of(settings)) as database:
+        key = _prepare(database, folder, settings.name)
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    print(f"Serving on http://{safe(host)}:{settings.port}")
+    print(f"Operator's key: {key}\nOperator's token: in {safe(str(folder / TOKEN_FILE))}", flush=True)
+    os.execve(
+        sys.executable, [sys.executable, "-P", "-m", "fairdeal_api.master"], {**os.environ, **settings.variables()}
+    )
+
+
+def migrate(settings: Settings) -> None:
+    if not settings.database and not Path(settings.data).is_dir():
+        raise CommandError(f"there is no folder {settings.data}: check --data")
+    with closing(Database.of(settings)) as database:
+        upgrading.upgrade(database)
+        print(f"The store is at version {upgrading.version(database)}, the current one.")
+
+
+def _prepare(database: Database, folder: Path, name: str) -> str:
+    opening.ready(database)
+    if opening.owner(database) and not all((folder / file).exists() for file in (STORE_KEY_FILE, PUBLIC_FILE)):
+        raise CommandError(f"this store has keys, and {folder} does not hold them: copy in its data folder's secrets")
+    make_missing_secrets(folder, name)
+    vault = Vault(folder)
+    key = vault.keys.current()
+    if name and name != key.name:
+        raise CommandError(f"the operator's name is fixed as {key.name}, so leave out --name")
+    vault.token()
+    opening.claim(database, vault)
+    records.seal_closed_games(database, vault.keys)
+    return key.public
+
+
+def _check_address(settings: Settings) -> None:
+    """gunicorn waits a few seconds for a port that is in use, but fails obscurely on an address that is no address."""
+    try:
+        socket.getaddrinfo(settings.host, settings.port)
+    except (OSError, UnicodeError):
+        raise CommandError(f"--host {settings.host} is not an address or a name that this machine knows") from None

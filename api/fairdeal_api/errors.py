@@ -1,0 +1,46 @@
+"""The ways in which a command or a request stops short."""
+
+from typing import Any
+
+
+class CommandError(Exception):
+    """Something that the operator can put right. Its text is all that they are shown."""
+
+
+class StoreAwayError(Exception):
+    """The store could not be read or written. A write may or may not have happened."""
+
+
+class ProblemError(Exception):
+    """A request that is turned down. `members` join the problem document."""
+
+    def __init__(self, code: str, detail: str, *, status: int | None = None, **members: Any) -> None:
+        super().__init__(code)
+        self.code = code
+        self.detail = detail
+        self.status = status or STATUS[code]
+        self.members = members
+
+
+STATUS = {
+    "bad_pass": 401,
+    "bad_token": 401,
+    "bad_invite": 403,
+    "bad_signature": 403,
+    "wrong_seat": 403,
+    "no_such_game": 404,
+    "stale_anchor": 409,
+    "out_of_order": 409,
+    "frozen": 409,
+    "erased": 410,
+    "key_retired": 410,
+    "malformed_event": 422,
+    "illegal_move": 422,
+    "bad_commitment": 422,
+    "idempotency_conflict": 422,
+    "too_fast": 429,
+    "too_many_views": 429,
+    "server_fault": 500,
+    "store_away": 503,
+    "key_missing": 503,
+}

@@ -1,0 +1,1 @@
+"""Games in play: their engines, their timers, and whoever waits on them. Knows no HTTP."""

@@ -1,0 +1,84 @@
+"""All the games that one worker has in hand."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from fairdeal.protocol.encoding import Json
+from fairdeal_api import metrics
+from fairdeal_api.errors import ProblemError
+from fairdeal_api.hosting.live import LiveGame
+from fairdeal_api.settings import Settings
+from fairdeal_api.states import LIVE
+from fairdeal_api.store.database import Database
+from fairdeal_api.vault import Vault
+
+LONGEST_HOLD = 30
+MOST_HELD_PER_SEAT = 16
+FORGET_SECONDS = 3 * LONGEST_HOLD
+"""A game that nobody asks about for this long is dropped, and rebuilt from the store when somebody does."""
+
+
+class Host:
+    def __init__(self, database: Database, vault: Vault, settings: Settings) -> None:
+        self.database, self.vault, self.settings = database, vault, settings
+        self.stopping = False
+        self._games: dict[str, LiveGame] = {}
+        self._held = 0
+
+    @contextmanager
+    def game(self, game: str) -> Iterator[LiveGame]:
+        """A game as the store has it now, for this greenlet alone."""
+        live = self._games.get(game) or LiveGame(game, self.database, self.vault, self.settings)
+        self._games[game] = live
+        with live.lock:
+            try:
+                live.refresh()
+            except ProblemError:
+                self._games.pop(game, None)
+                raise
+            yield live
+
+    def hold_view(self, live: LiveGame, seat: int, after: int, seconds: float) -> Json:
+        """Wait, with no lock and no connection, until there is an event after `after` or the time is up."""
+        if self._held >= self.settings.held_views or live.held[seat] >= MOST_HELD_PER_SEAT:
+            raise ProblemError("too_many_views", "too many views are being held: try again in a moment")
+        until = time.monotonic() + seconds
+        with self._holding(live, seat):
+            while True:
+                if not live.is_behind:
+                    live.changed.wait(min(until - time.monotonic(), seconds))
+                with self.game(live.game) as live:
+                    if time.monotonic() >= until or not self.has_nothing_new(live, after):
+                        return live.view(seat, after)
+
+    def has_nothing_new(self, live: LiveGame, after: int) -> bool:
+        """Whether a view would gain by waiting."""
+        return live.length - 1 <= after and live.row.state in LIVE and not self.stopping
+
+    def hear(self, game: str, length: int) -> None:
+        """Some process has stored events."""
+        if (live := self._games.get(game)) and live.length < length:
+            live.fall_behind()
+
+    def wake_all(self) -> None:
+        for live in self._games.values():
+            live.fall_behind()
+
+    def forget_idle(self) -> None:
+        long_ago = time.monotonic() - FORGET_SECONDS
+        for game in [game for game, live in self._games.items() if live.used < long_ago and not live.held.total()]:
+            del self._games[game]
+
+    @contextmanager
+    def _holding(self, live: LiveGame, seat: int) -> Iterator[None]:
+        self._count(live, seat, 1)
+        try:
+            yield
+        finally:
+            self._count(live, seat, -1)
+
+    def _count(self, live: LiveGame, seat: int, step: int) -> None:
+        self._held += step
+        live.held[seat] += step
+        metrics.HELD.inc(step)

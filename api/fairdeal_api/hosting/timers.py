@@ -1,0 +1,54 @@
+"""What each game is waiting for, for how long, and what happens when that time is up."""
+
+from collections.abc import Sequence
+
+from fairdeal import Engine, Proposal
+from fairdeal.engine.engine import state_of
+from fairdeal.game import Game
+from fairdeal.hand.rules import SEATS
+from fairdeal.protocol.encoding import Json
+from fairdeal.protocol.log import TIMEOUTS_BEFORE_AWAY
+from fairdeal_api.settings import Settings
+from fairdeal_api.store.games import Standing
+
+_ABORTS = {
+    "seating": "The table did not fill in time",
+    "revealing": "A player did not reveal their seed in time",
+    "all_away": "Every player was away for too long",
+    "idle": "Nobody moved for too long",
+}
+_RUNS_THROUGH = {"seating": {"join", "bot"}, "revealing": {"reveal"}, "all_away": {"away"}, "turn": {"draw"}}
+"""The events that do not start a timer again."""
+
+
+def standing(game: Game, new: Sequence[Json], running: str | None, settings: Settings) -> Standing:
+    """Where `new` events leave a game on which the timer `running` was set."""
+    if game.log.is_closed:
+        return Standing(game.log.phase, None, None)
+    timer, seconds = _timer(game, settings)
+    runs_on = timer == running and {event["type"] for event in new} <= _RUNS_THROUGH.get(timer, set())
+    return Standing("playing" if game.replay.table else "waiting", timer, None if runs_on else 1000 * seconds)
+
+
+def _timer(game: Game, settings: Settings) -> tuple[str, int]:
+    log, table = game.log, game.replay.table
+    if not table:
+        return log.phase, settings.seating_seconds if log.phase == "seating" else settings.reveal_seconds
+    if all(player.away for player in log.players.values()):
+        return "all_away", settings.away_seconds
+    if log.seats[table.turn].timeouts_in_a_row >= TIMEOUTS_BEFORE_AWAY:
+        return "absent", 0
+    if not table.rules.turn_seconds:
+        return "idle", settings.idle_seconds
+    return "turn", table.rules.turn_seconds + (settings.sorting_seconds if table.turns_ended < len(SEATS) else 0)
+
+
+def action(engine: Engine, timer: str, now: int) -> Proposal:
+    """What the server does when this timer runs out."""
+    if timer in _ABORTS:
+        return engine.abort(_ABORTS[timer], now=now)
+    if timer == "absent":
+        return engine.send_away(engine.table()["turn"], now=now)
+    # The whole turn has passed. If the clock has stepped back, the log's time is still ahead of it.
+    replay = state_of(engine).replay
+    return engine.time_out(now=max(now, replay.clock + 1000 * replay.rules.turn_seconds))

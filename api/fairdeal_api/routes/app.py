@@ -1,0 +1,86 @@
+"""The Flask application: the routes, their OpenAPI document, and what happens around every request."""
+
+import time
+from importlib.metadata import version
+
+from flask import Flask, Response, g, request
+from flask_smorest import Api
+from werkzeug.exceptions import HTTPException
+from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.routing import UnicodeConverter
+
+from fairdeal.shapes import is_hash
+from fairdeal_api import metrics
+from fairdeal_api.hosting.host import Host
+from fairdeal_api.logs import log
+from fairdeal_api.routes import for_anyone, for_operator, for_seats, problems
+from fairdeal_api.routes.bodies import MOST_BYTES
+from fairdeal_api.routes.limits import Limiter
+from fairdeal_api.routes.protocol_schemas import HASH, PROTOCOL
+from fairdeal_api.routes.response_schemas import RESPONSES
+
+_SECURITY = {
+    "token": {"type": "http", "scheme": "bearer", "description": "The contents of the server's api-token"},
+    "pass": {
+        "type": "apiKey",
+        "in": "header",
+        "name": "Authorization",
+        "description": 'Seat SEAT.EXPIRES.SIG, where SIG is the seat\'s sign("view", [game id, seat, expires])',
+    },
+}
+_EVERY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After"}
+_PREFLIGHT = {
+    "Access-Control-Allow-Methods": "GET, POST",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type",
+    "Access-Control-Max-Age": "7200",
+}
+
+
+def create_app(host: Host) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.url_map.merge_slashes = False
+    app.config.update(
+        MAX_CONTENT_LENGTH=MOST_BYTES + 1,  # a chunked body is cut here silently, so one byte more shows that it was
+        API_TITLE="fairdeal",
+        API_VERSION=version("fairdeal"),
+        OPENAPI_VERSION="3.1.0",
+        OPENAPI_URL_PREFIX="/",
+    )
+    app.extensions.update(host=host, limiter=Limiter(host.settings.rate))
+    app.before_request(_begin)
+    app.after_request(_finish)
+    _add_routes(Api(app))
+    for kind in (Exception, HTTPException):
+        app.register_error_handler(kind, problems.respond)
+    if host.settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=host.settings.proxies, x_proto=0)  # type: ignore[method-assign]
+    return app
+
+
+def _add_routes(api: Api) -> None:
+    for name, schema in (PROTOCOL | RESPONSES).items():
+        api.spec.components.schema(name, schema)
+    for name, scheme in _SECURITY.items():
+        api.spec.components.security_scheme(name, scheme)
+    api.register_converter(UnicodeConverter, lambda _: HASH)  # a game's id is the only part of any path that varies
+    for module in (for_anyone, for_seats, for_operator):
+        api.register_blueprint(module.routes)
+
+
+def _begin() -> None:
+    g.began = time.perf_counter()
+
+
+def _finish(response: Response) -> Response:
+    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    if request.blueprint != "operator":
+        response.headers.update(_EVERY_ORIGIN | _PREFLIGHT if request.method == "OPTIONS" else _EVERY_ORIGIN)
+
+    route, seconds = request.endpoint or "none", time.perf_counter() - g.began
+    metrics.REQUESTS.labels(route, response.status_code).inc()
+    metrics.SECONDS.labels(route).observe(seconds)
+    game = (request.view_args or {}).get("game")
+    facts = {"route": route, "status": response.status_code, "ms": round(1000 * seconds, 1)}
+    log("request", **facts, code=g.get("code"), game=game if is_hash(game) else None)
+    return response

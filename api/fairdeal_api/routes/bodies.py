@@ -1,0 +1,67 @@
+"""Request bodies go through the protocol's own reader, so that the server takes nothing that a verifier refuses."""
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import flask_smorest
+import orjson
+from flask import Request, Response
+from marshmallow import ValidationError
+from webargs.flaskparser import FlaskParser
+
+from fairdeal.faults import Fault
+from fairdeal.protocol.reader import read_json
+from fairdeal_api.errors import ProblemError
+
+MOST_BYTES = 64 * 1024
+
+Decorator = Callable[[Callable[..., Response]], Callable[..., Response]]
+
+
+class _Parser(FlaskParser):
+    def load_json(self, req: Request, schema: object) -> Any:
+        """No body at all is an empty object."""
+        data = req.get_data()
+        if len(data) > MOST_BYTES:
+            raise too_large()
+        if not data:
+            return {}
+        if req.mimetype != "application/json":
+            raise ProblemError("malformed_event", "send the body as application/json", status=415)
+        try:
+            document = read_json(data)
+        except Fault as fault:
+            raise ProblemError("malformed_event", f"the body cannot be read: {fault}", status=400) from None
+        if type(document) is not dict:
+            raise ProblemError("malformed_event", "the body must be a JSON object")
+        return document
+
+    def handle_error(self, error: ValidationError, *_: object, **__: object) -> NoReturn:
+        path: list[str] = []
+        messages: Any = error.messages
+        while isinstance(messages, dict):
+            name, messages = next(iter(messages.items()))
+            path += [] if name == "_schema" else [ascii(name).strip("'")[:40]]
+        raise ProblemError("malformed_event", f"{'.'.join(path[1:]) or 'the request'}: {messages[0]}")
+
+
+class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
+    ARGUMENTS_PARSER = _Parser()
+
+    # flask-smorest ships no types.
+    get: Callable[..., Decorator]
+    post: Callable[..., Decorator]
+    doc: Callable[..., Decorator]
+    arguments: Callable[..., Decorator]
+    response: Callable[..., Decorator]
+
+
+def too_large() -> ProblemError:
+    return ProblemError("malformed_event", "the body is over 64 KiB", status=413)
+
+
+def answer(document: object, status: int = 200) -> Response:
+    """Responses skip marshmallow, which would cost more than the move. Tests hold them to their schemas."""
+    return Response(
+        document if isinstance(document, str) else orjson.dumps(document), status, mimetype="application/json"
+    )

@@ -1,0 +1,73 @@
+"""Who is asking: anyone, a seat with its pass, or the operator with its token."""
+
+import hmac
+import re
+
+from flask import current_app, g, request
+
+from fairdeal.protocol.encoding import Json
+from fairdeal.protocol.keys import is_signed
+from fairdeal.shapes import is_hash
+from fairdeal_api.errors import ProblemError
+from fairdeal_api.hosting.host import Host
+from fairdeal_api.hosting.live import LiveGame
+from fairdeal_api.routes.limits import Limiter, network
+from fairdeal_api.store.games import no_such_game
+
+LONGEST_PASS_MS = 3_600_000
+_PASS = re.compile(r"(?i:Seat) +([0-3])\.([0-9]{1,15})\.([0-9a-f]{128})")
+
+
+def host() -> Host:
+    serving: Host = current_app.extensions["host"]
+    return serving
+
+
+def game_id(game: str) -> str:
+    if not is_hash(game):
+        raise no_such_game()
+    return game
+
+
+def admit_anyone() -> None:
+    """Count the request against its address, unless it has been counted or is the operator's."""
+    if "caller" not in g and not is_operator():
+        _spend(network(request.remote_addr or ""))
+
+
+def is_operator() -> bool:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return scheme.lower() == "bearer" and is_same(token.strip(), host().vault.token())
+
+
+def admit_operator() -> None:
+    if not is_operator():
+        raise ProblemError("bad_token", "send the operator's token, from api-token, as Authorization: Bearer TOKEN")
+
+
+def admit_seat(live: LiveGame, event: Json | None = None) -> int:
+    """The seat whose pass this is. For an empty seat, the key is the one in its `join`."""
+    if not (parts := _PASS.fullmatch(request.headers.get("Authorization", ""))):
+        raise ProblemError("bad_pass", "send a pass, as Authorization: Seat SEAT.EXPIRES.SIG")
+    seat, expires, now = int(parts[1]), int(parts[2]), live.row.now
+    occupant = live.state.log.seats.get(seat)
+    key = occupant.key if occupant else event.get("key") if event else None
+    if not key or not is_signed(bytes.fromhex(key), "view", [live.game, seat, expires], parts[3]):
+        raise ProblemError("bad_pass", f"this pass is not signed by the player in seat {seat}, which may be another's")
+    if not now < expires <= now + LONGEST_PASS_MS:
+        raise ProblemError("bad_pass", "this pass has expired, or is over an hour ahead: check the clock", now=now)
+    if occupant:
+        _spend(f"{live.game} {seat}")
+    else:
+        admit_anyone()  # anyone can make a key
+    return seat
+
+
+def is_same(given: str, secret: str) -> bool:
+    return given.isascii() and hmac.compare_digest(given, secret)
+
+
+def _spend(caller: str) -> None:
+    limiter: Limiter = current_app.extensions["limiter"]
+    g.caller = caller
+    limiter.spend(caller)

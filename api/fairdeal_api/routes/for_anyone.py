@@ -1,0 +1,48 @@
+"""Routes that need no credentials."""
+
+from flask import Response
+
+from fairdeal_api.routes.bodies import Blueprint, answer
+from fairdeal_api.routes.callers import admit_anyone, game_id, host
+from fairdeal_api.routes.problems import documented
+from fairdeal_api.routes.protocol_schemas import ref
+from fairdeal_api.store import games, records
+
+routes = Blueprint("anyone", __name__, description="No credentials are needed")
+
+
+@routes.get("/v1/operator")
+@documented(routes)
+@routes.response(200, ref("Keys"))
+def keys() -> Response:
+    """The operator's public keys. New games use the current one."""
+    admit_anyone()
+    listed = host().vault.keys.public()
+    return answer({"keys": [{"key": key, "current": key == listed[-1]} for key in listed]})
+
+
+@routes.get("/v1/games/<game>")
+@documented(routes, 404, 410)
+@routes.response(200, ref("Record"))
+def record(game: str) -> Response:
+    """A game's record so far, sealed."""
+    admit_anyone()
+    return answer(records.record(host().database, host().vault.keys, game_id(game)))
+
+
+@routes.get("/healthz")
+@documented(routes)
+@routes.response(200, ref("Health"))
+def health() -> Response:
+    """Whether this node can read its store."""
+    games.now(host().database)
+    return answer({"status": "ok"})
+
+
+@routes.get("/join")
+@documented(routes)
+@routes.response(200, {"type": "string"}, content_type="text/plain")
+def invitation() -> Response:
+    """What an invite link shows in a browser."""
+    words = "This link is an invite to a game of Hand Saudi. Keep it to yourself, and take your seat with:"
+    return Response(f"{words}\n\n    fairdeal join LINK\n", mimetype="text/plain")

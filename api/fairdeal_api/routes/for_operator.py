@@ -1,0 +1,102 @@
+"""Routes for the operator's backend. None shows a live hand or an unrevealed seed."""
+
+import json
+from collections.abc import Callable
+
+from flask import Response
+from marshmallow import RAISE
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from fairdeal import Engine, Proposal, Rules
+from fairdeal.hand.rules import SEATS
+from fairdeal.protocol.encoding import Json
+from fairdeal_api.hosting.new_games import NewGame, open_game
+from fairdeal_api.metrics import exposition
+from fairdeal_api.routes import request_schemas as takes
+from fairdeal_api.routes.bodies import Blueprint, answer
+from fairdeal_api.routes.callers import admit_operator, game_id, host
+from fairdeal_api.routes.problems import documented
+from fairdeal_api.routes.protocol_schemas import ref
+from fairdeal_api.store import games, listing, records, refusals
+
+routes = Blueprint("operator", __name__, description="For the operator's backend, with its token")
+routes.before_request(admit_operator)
+_WITH_TOKEN = routes.doc(security=[{"token": []}])
+_OF_A_BODY = (400, 401, 413, 415, 422)
+
+
+@routes.post("/v1/games")
+@_WITH_TOKEN
+@documented(routes, *_OF_A_BODY, 410)
+@routes.arguments(takes.NewGameSchema, required=False)
+@routes.arguments(takes.IdempotencySchema, location="headers")
+@routes.response(201, ref("Created"))
+def create_game(body: Json, headers: Json) -> Response:
+    """Open a game, and get an invite for each seat that is not a computer's."""
+    accounts = {int(seat): account for seat, account in body.get("accounts", {}).items()}
+    wanted = NewGame(body.get("rules", Rules()), body.get("computers", []), body.get("ref"), accounts)
+    game = open_game(host(), wanted, headers.get("key"))
+    invites = {str(seat): host().vault.invite(game, seat) for seat in SEATS if seat not in wanted.computers}
+    record = json.loads(records.record(host().database, host().vault.keys, game))
+    response = answer({"game": game, "record": record, "invites": invites}, 201)
+    response.headers["Location"] = f"games/{game}"
+    return response
+
+
+@routes.get("/v1/games")
+@_WITH_TOKEN
+@documented(routes, 401, 422)
+@routes.arguments(takes.ListingSchema, location="query", unknown=RAISE)
+@routes.response(200, ref("Games"))
+def list_games(query: Json) -> Response:
+    """Games in the order opened, a page at a time."""
+    after, limit = int(query.pop("cursor", 0)), query.pop("limit")
+    found, last = listing.page(host().database, listing.Filters(**query), after=after, limit=limit)
+    return answer({"games": found, "cursor": None if last is None else str(last)})
+
+
+@routes.post("/v1/games/<game>/computers")
+@_WITH_TOKEN
+@documented(routes, *_OF_A_BODY, 404, 409, 410)
+@routes.arguments(takes.ComputerSchema)
+@routes.response(200, ref("Record"))
+def seat_computer(body: Json, game: str) -> Response:
+    """Give a computer a seat that nobody came for."""
+    return _act(game, lambda engine, now: engine.seat_computer(body["seat"], now=now))
+
+
+@routes.post("/v1/games/<game>/abort")
+@_WITH_TOKEN
+@documented(routes, *_OF_A_BODY, 404, 409, 410)
+@routes.arguments(takes.AbortSchema)
+@routes.response(200, ref("Record"))
+def abort(body: Json, game: str) -> Response:
+    """Stop a game for good. The reason becomes public."""
+    return _act(game, lambda engine, now: engine.abort(body["reason"], now=now))
+
+
+@routes.get("/v1/games/<game>/refusals")
+@_WITH_TOKEN
+@documented(routes, 401, 404, 410)
+@routes.response(200, ref("Refusals"))
+def list_refusals(game: str) -> Response:
+    """Each seat's latest 100 refused moves, from rounds that are over."""
+    row = games.find(host().database, game_id(game))
+    rounds_over = records.seeds_revealed(host().database, row)
+    return answer({"refusals": refusals.latest(host().database, host().vault, row, rounds_over=rounds_over)})
+
+
+@routes.get("/metrics")
+@_WITH_TOKEN
+@documented(routes, 401)
+@routes.response(200, {"type": "string"}, content_type="text/plain")
+def metrics() -> Response:
+    """This node's metrics, as Prometheus text."""
+    return Response(exposition(listing.live_counts(host().database)), content_type=CONTENT_TYPE_LATEST)
+
+
+def _act(game: str, propose: Callable[[Engine, int], Proposal]) -> Response:
+    with host().game(game_id(game)) as live:
+        live.refuse_if_frozen()
+        live.act(lambda: propose(live.engine, live.row.now))
+    return answer(records.record(host().database, host().vault.keys, game))

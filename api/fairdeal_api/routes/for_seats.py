@@ -1,0 +1,69 @@
+"""Routes for a seat: sending its events, and seeing its cards."""
+
+from contextlib import suppress
+
+from flask import Response
+
+from fairdeal import Refused
+from fairdeal.engine.requests import check_request
+from fairdeal.protocol.encoding import Json
+from fairdeal_api.errors import ProblemError, StoreAwayError
+from fairdeal_api.hosting.live import LiveGame
+from fairdeal_api.routes.bodies import Blueprint, answer
+from fairdeal_api.routes.callers import admit_seat, game_id, host, is_same
+from fairdeal_api.routes.problems import documented
+from fairdeal_api.routes.protocol_schemas import ref
+from fairdeal_api.routes.request_schemas import AfterSchema, EventRequestSchema, ViewQuerySchema
+from fairdeal_api.store import refusals
+
+routes = Blueprint("seat", __name__, description="For a player, with a pass")
+_WITH_PASS = routes.doc(security=[{"pass": []}])
+
+
+@routes.post("/v1/games/<game>/events")
+@_WITH_PASS
+@documented(routes, 400, 401, 403, 404, 409, 410, 413, 415, 422)
+@routes.arguments(EventRequestSchema)
+@routes.arguments(AfterSchema, location="query")
+@routes.response(200, ref("View"))
+def send_event(request: Json, query: Json, game: str) -> Response:
+    """Send a signed event, and get the seat's view. Sending it again changes nothing."""
+    event = check_request(request)
+    with host().game(game_id(game)) as live:
+        seat = admit_seat(live, event)
+        if event["seat"] != seat:
+            raise ProblemError("wrong_seat", f"this pass is for seat {seat}, and the event for seat {event['seat']}")
+        if seat not in live.state.log.seats and not is_same(request.get("invite", ""), host().vault.invite(game, seat)):
+            raise ProblemError("bad_invite", f"this is not the invite for seat {seat} of this game")
+        try:
+            live.act(lambda: live.engine.submit(request, now=live.row.now))
+        except Refused as refusal:
+            live.refuse_if_frozen()
+            _keep(live, request, refusal)
+            raise
+        return answer(live.view(seat, query["after"]))
+
+
+@routes.get("/v1/games/<game>/view")
+@_WITH_PASS
+@documented(routes, 401, 404, 410, 422)
+@routes.arguments(ViewQuerySchema, location="query")
+@routes.response(200, ref("View"))
+def view(query: Json, game: str) -> Response:
+    """The seat's view, held until there is a new event or the wait is over."""
+    with host().game(game_id(game)) as live:
+        seat = admit_seat(live)
+        if not (query["wait"] and host().has_nothing_new(live, query["after"])):
+            return answer(live.view(seat, query["after"]))
+    return answer(host().hold_view(live, seat, query["after"], query["wait"]))
+
+
+def _keep(live: LiveGame, request: Json, refusal: Refused) -> None:
+    log = live.state.log
+    if log.phase != "playing":
+        return
+    kept = {"seat": request["event"]["seat"], "round": log.round, "at": live.row.now, "after": log.length - 1}
+    kept |= {"event": request["event"], "anchor": request["anchor"]}
+    kept |= {"code": refusal.code, "detail": str(refusal), "reason": refusal.reason, "facts": refusal.facts}
+    with suppress(StoreAwayError):  # the player is still told why
+        refusals.keep(host().database, host().vault, live.row, kept)

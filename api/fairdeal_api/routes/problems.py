@@ -1,0 +1,74 @@
+"""Every error as an RFC 9457 document."""
+
+import json
+from http import HTTPStatus
+
+from flask import Response, g, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
+
+from fairdeal.faults import Fault
+from fairdeal.protocol.encoding import Json
+from fairdeal_api.errors import ProblemError, StoreAwayError
+from fairdeal_api.logs import log_failure
+from fairdeal_api.routes.bodies import Blueprint, Decorator, too_large
+from fairdeal_api.routes.callers import admit_anyone
+
+MEDIA_TYPE = "application/problem+json"
+_RETRY = (429, 503)
+
+
+def respond(error: Exception) -> Response:
+    problem = _problem(error)
+    if problem.status < 500:
+        try:
+            admit_anyone()  # a request that fails before it shows who it is counts against its address
+        except ProblemError as limited:
+            problem = limited
+    g.code = problem.code
+    document = {
+        "type": f"urn:fairdeal:problem:{problem.code}",
+        "title": HTTPStatus(problem.status).phrase,
+        "status": problem.status,
+        "code": problem.code,
+        "detail": problem.detail,
+        **problem.members,
+    }
+    response = Response(json.dumps(document), problem.status, mimetype=MEDIA_TYPE)
+    if problem.status in _RETRY:
+        response.headers["Retry-After"] = "1"
+    if problem.status == 401:
+        response.headers["WWW-Authenticate"] = "Seat" if problem.code == "bad_pass" else "Bearer"
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    return response
+
+
+def _problem(error: Exception) -> ProblemError:
+    if isinstance(error, ProblemError):
+        return error
+    if isinstance(error, Fault):
+        return ProblemError(error.code, str(error), reason=error.reason, facts=error.facts)
+    if isinstance(error, RequestEntityTooLarge):
+        return too_large()
+    if isinstance(error, HTTPException) and error.code in (404, 405):
+        return ProblemError("no_such_route", "there is no such route: /openapi.json lists them", status=error.code)
+    if isinstance(error, HTTPException):
+        return ProblemError("malformed_event", "the request could not be read to its end", status=400)
+    log_failure("a request failed", error, route=request.endpoint)
+    if isinstance(error, StoreAwayError):
+        return ProblemError("store_away", "the server cannot reach its store: send the same request again")
+    return ProblemError("server_fault", "the server failed, and its log says where")
+
+
+def documented(blueprint: Blueprint, *statuses: int) -> Decorator:
+    """Add a route's own problems, and those that any route can have, to the OpenAPI document."""
+    responses = {str(status): _response(status) for status in (*statuses, 500, *_RETRY)}
+    return blueprint.doc(responses=responses)
+
+
+def _response(status: int) -> Json:
+    content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    wait = {"Retry-After": {"description": "Seconds to wait", "required": True, "schema": {"type": "integer"}}}
+    return {"description": HTTPStatus(status).phrase, "content": content} | (
+        {"headers": wait} if status in _RETRY else {}
+    )

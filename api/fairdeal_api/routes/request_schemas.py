@@ -1,0 +1,100 @@
+"""What the routes take. Each schema both checks a request and describes it in the OpenAPI document."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from fairdeal import Rules
+from fairdeal.protocol.encoding import LARGEST_INTEGER
+from fairdeal.shapes import text_shape
+from fairdeal_api.hosting.host import LONGEST_HOLD
+from fairdeal_api.routes.protocol_schemas import HASH, ref, text
+from fairdeal_api.states import STATES
+
+LONGEST_PAGE = 1000
+
+
+class _HouseRules(fields.Raw):
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Rules:
+        if not isinstance(value, dict):
+            raise ValidationError("must be an object")
+        try:
+            return Rules.from_dict(value)
+        except ValueError as error:
+            raise ValidationError(str(error)) from None
+
+
+def _text(longest: int = 200, **options: Any) -> fields.String:
+    def check(value: str) -> None:
+        if not text_shape(1, longest)(value):
+            raise ValidationError(f"must be 1 to {longest} characters, with no control character")
+
+    described = {name: value for name, value in text(1, longest).items() if name != "type"}
+    return fields.String(validate=check, metadata=described, **options)
+
+
+def _seat(**options: Any) -> fields.Integer:
+    return fields.Integer(strict=True, validate=validate.Range(0, 3), **options)
+
+
+def _whole(about: str, low: int = 0, high: int = LARGEST_INTEGER, **options: Any) -> fields.Integer:
+    return fields.Integer(validate=validate.Range(low, high), metadata={"description": about}, **options)
+
+
+def _distinct(seats: list[int]) -> None:
+    if len(set(seats)) < len(seats):
+        raise ValidationError("names a seat twice")
+
+
+Accounts = Schema.from_dict({seat: _text() for seat in "0123"}, name="Accounts")
+
+
+class NewGameSchema(Schema):
+    rules = _HouseRules(metadata={"allOf": [ref("HouseRules")]})
+    computers = fields.List(
+        _seat(),
+        validate=[validate.Length(max=3, error="at least one seat must be a player's"), _distinct],
+        metadata={"uniqueItems": True},
+    )
+    ref = _text(allow_none=True)
+    accounts = fields.Nested(Accounts)
+
+
+class IdempotencySchema(Schema):
+    key = _text(255, data_key="Idempotency-Key")
+
+
+class ListingSchema(Schema):
+    state = fields.String(validate=validate.OneOf(STATES))
+    since = _whole("Opened at or after this time, in Unix milliseconds")
+    until = _whole("Opened before this time")
+    ref = _text()
+    account = _text()
+    cursor = fields.String(validate=validate.Regexp("^[0-9]{1,15}$", error="must be the cursor of an earlier page"))
+    limit = _whole("Games on a page", 1, LONGEST_PAGE, load_default=100)
+
+
+class ComputerSchema(Schema):
+    seat = _seat(required=True)
+
+
+class AbortSchema(Schema):
+    reason = _text(required=True)
+
+
+class EventRequestSchema(Schema):
+    event = fields.Raw(required=True, metadata={"allOf": [ref("SignedEvent")]})
+    anchor = fields.String(required=True, metadata={"allOf": [HASH]})
+    invite = fields.String(metadata={"description": "With a join"})
+
+
+class AfterSchema(Schema):
+    after = _whole("Leave out the events up to this position", -1, load_default=-1)
+
+
+class ViewQuerySchema(AfterSchema):
+    wait = fields.Float(
+        validate=validate.Range(0, LONGEST_HOLD),
+        load_default=0,
+        metadata={"description": "Seconds to hold the view for an event after `after`"},
+    )

@@ -1,0 +1,61 @@
+"""The server's options. Each is a flag, and a `FAIRDEAL_…` variable."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from fairdeal_api.errors import CommandError
+
+_YEAR = 365 * 86400
+
+
+def _option(default: str | int, about: str, low: int = 1, high: int = _YEAR, *, metavar: str = "N") -> Any:
+    return field(default=default, metadata={"about": about, "range": range(low, high + 1), "metavar": metavar})
+
+
+@dataclass(frozen=True, repr=False)  # the database's address may hold a password
+class Settings:
+    data: str = _option("fairdeal-data", "the folder with the keys, the token and a SQLite store", metavar="DIR")
+    database: str = _option("", "postgresql://…, in place of SQLite", metavar="URL")
+    host: str = _option("127.0.0.1", "the address to listen on. Beyond loopback, stand behind TLS", metavar="ADDRESS")
+    port: int = _option(8108, "the port to listen on", high=65535)
+    workers: int = _option(1, "processes that serve requests", high=256)
+    name: str = _option("", "the name in the operator's key, fixed on the first start", metavar="NAME")
+    proxies: int = _option(0, "how many proxies of yours add to X-Forwarded-For", low=0, high=10)
+    rate: int = _option(100, "requests a second for a seat or an address, per worker. 0 is no limit", low=0)
+    held_views: int = _option(8000, "views that one worker holds at once")
+    sorting_seconds: int = _option(15, "extra time on each seat's first turn of a round", low=0)
+    seating_seconds: int = _option(3600, "until a table that is not full is aborted")
+    reveal_seconds: int = _option(300, "from the lock until a table that has not revealed is aborted")
+    away_seconds: int = _option(600, "until a game whose players are all away is aborted")
+    idle_seconds: int = _option(7 * 86400, "without an event until a game with no turn limit is aborted")
+
+    @classmethod
+    def read(cls, flags: Mapping[str, Any]) -> Self:
+        """A flag wins over its variable, and a variable over the default."""
+        given: dict[str, Any] = {}
+        for option in fields(cls):
+            text = flags.get(option.name) or os.environ.get(variable(option.name))
+            if text and option.type is int:
+                given[option.name] = _number(option.name, text, option.metadata["range"])
+            elif text:
+                given[option.name] = text
+        return cls(**given)
+
+    def variables(self) -> dict[str, str]:
+        return {variable(option.name): str(getattr(self, option.name)) for option in fields(self)}
+
+
+def variable(name: str) -> str:
+    return f"FAIRDEAL_{name.upper()}"
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _number(name: str, text: str, allowed: range) -> int:
+    if not (text.strip().isdecimal() and len(text) < 20 and int(text) in allowed):
+        raise CommandError(f"{flag(name)} ({variable(name)}) must be a whole number from {allowed[0]} to {allowed[-1]}")
+    return int(text)

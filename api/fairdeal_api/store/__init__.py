@@ -1,0 +1,1 @@
+"""The durable side: games and their events as rows, in SQLite or PostgreSQL."""

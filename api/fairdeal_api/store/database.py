@@ -1,0 +1,111 @@
+"""Connections to SQLite or PostgreSQL, set up so that a commit is durable."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import sqlalchemy as sa
+
+from fairdeal_api.errors import CommandError, StoreAwayError
+from fairdeal_api.settings import Settings
+
+Result = TypeVar("Result")
+
+SQLITE_FILE = "fairdeal.sqlite3"
+_SQLITE_SETUP = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+_POSTGRESQL_SETUP = (
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+)
+_POSTGRESQL_PATIENCE = {"connect_timeout": "5", "keepalives_idle": "5", "tcp_user_timeout": "15000"}
+
+
+class Database:
+    """`offload` runs a write. A worker sends SQLite's to a thread, since they would block every other request."""
+
+    def __init__(self, url: sa.URL) -> None:
+        self.url = url
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.offload: Callable[[Callable[[], Any]], Any] = lambda job: job()
+        self.failures = 0
+        """How often the store has been away."""
+        self._reads = self._engine(isolation_level="AUTOCOMMIT")
+        self._writes = self._engine(isolation_level="AUTOCOMMIT" if self.is_sqlite else "READ COMMITTED")
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        if not settings.database:
+            return cls.at(Path(settings.data, SQLITE_FILE))
+        try:
+            url = sa.make_url(settings.database)
+        except (sa.exc.ArgumentError, ValueError):
+            url = sa.URL.create("none")
+        if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+            return cls(url.set(drivername="postgresql+psycopg", query=_POSTGRESQL_PATIENCE | dict(url.query)))
+        if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
+            return cls(url)
+        raise CommandError("--database must be postgresql://USER:PASSWORD@HOST:PORT/NAME, or sqlite:///FILE")
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        return cls(sa.URL.create("sqlite", database=str(path)))
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """A connection on which each statement stands alone."""
+        with self._noting_failure(), self._reads.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[sa.Connection]:
+        """A connection that sees the whole store as of one moment."""
+        with self.reading() as connection:
+            connection.exec_driver_sql("BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield connection
+            connection.exec_driver_sql("ROLLBACK")
+
+    def write(self, change: Callable[[sa.Connection], Result]) -> Result:
+        """Make a change in one transaction, which is durable when this returns."""
+
+        def transaction() -> Result:
+            with self._writes.begin() as connection:
+                if self.is_sqlite:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")  # waits its turn, where an upgraded read would fail
+                return change(connection)
+
+        with self._noting_failure():
+            result: Result = self.offload(transaction)
+        return result
+
+    def close(self) -> None:
+        self._reads.dispose()
+        self._writes.dispose()
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.IntegrityError, sa.exc.DataError):
+            raise
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
+            self.failures += 1
+            raise StoreAwayError(str(getattr(error, "orig", error)).partition("\n")[0]) from None
+
+    def _engine(self, isolation_level: str) -> sa.Engine:
+        arguments = {"timeout": 10} if self.is_sqlite else {}
+        engine = sa.create_engine(
+            self.url,
+            isolation_level=isolation_level,
+            connect_args=arguments,
+            hide_parameters=True,
+            pool_size=5,
+            max_overflow=0,
+            pool_timeout=10,
+        )
+        sa.event.listen(engine, "connect", self._set_up)
+        return engine
+
+    def _set_up(self, connection: Any, _: object) -> None:
+        for statement in [f"PRAGMA {pragma}" for pragma in _SQLITE_SETUP] if self.is_sqlite else [_POSTGRESQL_SETUP]:
+            connection.execute(statement)
+        connection.commit()

@@ -1,0 +1,156 @@
+"""Reading a game and adding to it. Of two writers who saw the same game, one wins and the other looks again."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from fairdeal.protocol.encoding import Json
+from fairdeal_api.errors import ProblemError
+from fairdeal_api.states import LIVE
+from fairdeal_api.store.database import Database
+from fairdeal_api.store.schema import NOW, accounts, events, games
+
+CHANNEL = "fairdeal_events"
+
+
+class GameRow(NamedTuple):
+    """A game as the store had it at the store's time `now`."""
+
+    id: int
+    game: str
+    operator: str
+    state: str
+    seeds: bytes
+    length: int
+    seal: str | None
+    timer: str | None
+    due: int | None
+    now: int
+
+
+class Standing(NamedTuple):
+    """What a game's row says once new events are in. With no `span` the timer runs on, or there is none."""
+
+    state: str
+    timer: str | None
+    span: int | None
+
+
+ROW = (*(games.c[name] for name in GameRow._fields[:-1]), NOW)
+
+_FIND = sa.select(*ROW).where(games.c.game == sa.bindparam("game"))
+_BODIES = (
+    sa.select(events.c.body)
+    .where(events.c.game_id == sa.bindparam("id"), events.c.n.between(sa.bindparam("first"), sa.bindparam("last")))
+    .order_by(events.c.n)
+)
+_ADVANCE = (
+    sa.update(games)
+    .where(games.c.id == sa.bindparam("seen_id"), games.c.length == sa.bindparam("seen_length"))
+    .where(games.c.state == sa.bindparam("seen_state"))
+    .returning(*ROW)
+)
+_ADVANCE_AND_RESTART = _ADVANCE.values(due=NOW + sa.bindparam("after", type_=sa.BigInteger))
+_INSERT_EVENTS = sa.insert(events)
+_NOTIFY = sa.select(sa.func.pg_notify(CHANNEL, sa.bindparam("news")))
+
+
+def find(database: Database, game: str) -> GameRow:
+    with database.reading() as connection:
+        row = connection.execute(_FIND, {"game": game}).first()
+    if not row:
+        raise no_such_game()
+    if row.state == "erased":
+        raise ProblemError("erased", "this game was erased at a player's request")
+    return GameRow(*row)
+
+
+def no_such_game() -> ProblemError:
+    return ProblemError("no_such_game", "there is no game with this id, which is 64 lower-case hex digits")
+
+
+def bodies(database: Database, row: GameRow, first: int = 0) -> Sequence[str]:
+    """The events from position `first` to the row's last, as ASCII JSON."""
+    with database.reading() as connection:
+        found = connection.scalars(_BODIES, {"id": row.id, "first": first, "last": row.length - 1}).all()
+    if len(found) < row.length - first:
+        find(database, row.game)  # erased since the row was read, unless the store is damaged
+        raise LookupError("the store has lost events")
+    return found
+
+
+def now(database: Database) -> int:
+    with database.reading() as connection:
+        return connection.execute(sa.select(NOW)).scalar_one()
+
+
+def create(database: Database, new: Sequence[Json], standing: Standing, seats: Mapping[int, str], **row: Any) -> bool:
+    """Store a new game and its `seats`' accounts. False if another game has its `request_key`."""
+
+    def change(connection: sa.Connection) -> None:
+        values = {**row, **standing._asdict(), "length": len(new), "opened": new[0]["at"], "due": NOW + standing.span}
+        game_id = connection.execute(sa.insert(games).values(values).returning(games.c.id)).scalar_one()
+        _insert_events(connection, game_id, new)
+        for seat, account in seats.items():
+            connection.execute(sa.insert(accounts), {"game_id": game_id, "seat": seat, "account": account})
+
+    try:
+        database.write(change)
+    except sa.exc.IntegrityError:
+        return False
+    return True
+
+
+def requested(database: Database, request_key: str) -> tuple[str, str | None]:
+    """The game that an earlier request with this key made, and that request's hash."""
+    with database.reading() as connection:
+        query = sa.select(games.c.game, games.c.request_hash).where(games.c.request_key == request_key)
+        found = connection.execute(query).one()
+    return found.game, found.request_hash
+
+
+def append(
+    database: Database, seen: GameRow, new: Sequence[Json], standing: Standing, *, timed: bool
+) -> GameRow | None:
+    """Add events, unless the game has changed since it was `seen` or, for a `timed` action, its timer has."""
+    values = {
+        "seen_id": seen.id,
+        "seen_length": seen.length,
+        "seen_state": seen.state,
+        "length": seen.length + len(new),
+    }
+    statement = _ADVANCE
+    if standing.state != seen.state:
+        values["state"] = standing.state
+    if standing.span is not None or standing.state not in LIVE:
+        values |= {"timer": standing.timer, "span": standing.span, "after": standing.span}
+        statement = _ADVANCE_AND_RESTART
+    if timed:
+        statement = statement.where(games.c.due == seen.due)
+
+    def change(connection: sa.Connection) -> GameRow | None:
+        if not (row := connection.execute(statement, values).first()):
+            return None
+        _insert_events(connection, seen.id, new)
+        if not database.is_sqlite:
+            connection.execute(_NOTIFY, {"news": f"{seen.game} {row.length}"})
+        return GameRow(*row)
+
+    return database.write(change)
+
+
+def keep_seal(database: Database, game_id: int, seal: str) -> None:
+    database.write(lambda connection: connection.execute(sa.update(games).where(games.c.id == game_id), {"seal": seal}))
+
+
+def freeze(connection: sa.Connection, *which: sa.ColumnElement[bool]) -> int:
+    """Make unfinished games, all or only some, readable and never added to. Returns how many."""
+    frozen = {"state": "frozen", "timer": None, "span": None, "due": None}
+    return connection.execute(sa.update(games).where(games.c.state.in_(LIVE), *which).values(frozen)).rowcount
+
+
+def _insert_events(connection: sa.Connection, game_id: int, new: Sequence[Json]) -> None:
+    rows = [{"game_id": game_id, "n": event["n"], "body": json.dumps(event, separators=(",", ":"))} for event in new]
+    connection.execute(_INSERT_EVENTS, rows)

@@ -1,0 +1,88 @@
+"""The store's tables. A change here needs a migration."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.functions import FunctionElement
+
+_Id = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+metadata = sa.MetaData()
+
+operation = sa.Table(
+    "operation",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("first_key", sa.LargeBinary, nullable=False),  # encrypted, so that it shows which secrets fit
+    sa.Column("beat", sa.BigInteger, nullable=False),  # when a server last showed that it could write
+)
+
+games = sa.Table(
+    "games",
+    metadata,
+    sa.Column("id", _Id, primary_key=True),
+    sa.Column("game", sa.Text, nullable=False, unique=True),
+    sa.Column("operator", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("opened", sa.BigInteger, nullable=False, index=True),
+    sa.Column("ref", sa.Text, index=True),
+    sa.Column("seeds", sa.LargeBinary, nullable=False),  # encrypted
+    sa.Column("length", sa.Integer, nullable=False),
+    sa.Column("seal", sa.Text),  # once nothing more can be added
+    sa.Column("timer", sa.Text),
+    sa.Column("span", sa.BigInteger),  # the timer's full length
+    sa.Column("due", sa.BigInteger, index=True),
+    sa.Column("request_key", sa.Text, unique=True),  # a hash of the Idempotency-Key
+    sa.Column("request_hash", sa.Text),
+    sa.Index("ix_games_state", "state", "id"),
+    sa.Index("ix_games_unsealed", "id", sqlite_where=sa.text("seal IS NULL"), postgresql_where=sa.text("seal IS NULL")),
+)
+
+events = sa.Table(
+    "events",
+    metadata,
+    sa.Column("id", _Id, primary_key=True),  # never reused, so that a watcher can ask what is new
+    sa.Column("game_id", _Id, sa.ForeignKey("games.id"), nullable=False),
+    sa.Column("n", sa.Integer, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+    sa.UniqueConstraint("game_id", "n"),
+    sqlite_autoincrement=True,
+)
+
+accounts = sa.Table(
+    "accounts",
+    metadata,
+    sa.Column("game_id", _Id, sa.ForeignKey("games.id"), primary_key=True),
+    sa.Column("seat", sa.Integer, primary_key=True),
+    sa.Column("account", sa.Text, nullable=False, index=True),
+)
+
+refusals = sa.Table(
+    "refusals",
+    metadata,
+    sa.Column("id", _Id, primary_key=True),
+    sa.Column("game_id", _Id, sa.ForeignKey("games.id"), nullable=False, index=True),
+    sa.Column("seat", sa.Integer, nullable=False),
+    sa.Column("round", sa.Integer, nullable=False),
+    sa.Column("body", sa.LargeBinary, nullable=False),  # encrypted
+)
+
+
+class _Now(FunctionElement[int]):
+    type = sa.BigInteger()
+    inherit_cache = True
+
+
+@compiles(_Now, "sqlite")
+def _sqlite_now(*_: Any, **__: Any) -> str:
+    return "CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)"
+
+
+@compiles(_Now, "postgresql")
+def _postgresql_now(*_: Any, **__: Any) -> str:
+    return "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)"
+
+
+NOW = _Now()
+"""The store's clock in Unix milliseconds, which is the one that every node goes by."""
