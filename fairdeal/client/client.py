@@ -121,7 +121,8 @@ class Client:
     @property
     def evidence_path(self) -> Path:
         """Where the evidence is written once the game is over or frozen, or the operator is caught."""
-        return self._files.evidence
+        with self._player.lock:  # another thread may be writing it
+            return self._files.evidence
 
     @property
     def seconds_left(self) -> float | None:
@@ -241,9 +242,7 @@ class Client:
 
     def _exchange(self, route: str, body: Json | None = None, *, held: float = 0) -> None:
         """Ask under this seat's pass, and take in the view that comes back."""
-        if 0 < held < 1:
-            self._service.pause(held)  # the server counts in whole seconds
-        wait = f"&wait={int(held)}" if held >= 1 else ""
+        wait = f"&wait={held:.3f}" if held else ""
         path = f"/v1/games/{self._player.game}/{route}?after={self._player.last}{wait}"
         for corrections in range(_CLOCK_CORRECTIONS + 1):
             try:
