@@ -6,8 +6,7 @@ from pathlib import Path
 
 from fairdeal import verify
 from fairdeal.client.online import OnlinePlayer
-from fairdeal.wording.safe import safe
-from fairdeal_play.table.news import round_result
+from fairdeal.wording.safe import quoted, safe
 from fairdeal_play.table.pages import scores_page
 from fairdeal_play.table.position import Position
 
@@ -57,7 +56,7 @@ def verdict(player: OnlinePlayer, evidence: Path, *, is_local: bool) -> int:
 def farewell(position: Position, game: str, *, is_local: bool, allow_http: bool) -> None:
     if is_local:
         say("The game is saved, and waits for you.")
-    elif not position.view:
+    elif not any(event["type"] == "reveal" and event["seat"] == position.seat for event in position.events):
         say("Your seat is kept. The cards cannot be dealt until you are back, and the server will not wait for long.")
     elif position.is_away:
         say("Your seat is kept, and a computer plays it. If every player is away, the server soon stops the game.")
@@ -75,14 +74,13 @@ def say(text: str) -> None:
 
 def _print_scores(position: Position) -> None:
     if position.scores:
-        if position.table["phase"] == "ended":
-            say(round_result(position.scores[-1], position))
-        print("", *scores_page(position), "", sep="\n")
+        print(*scores_page(position), "", sep="\n")
 
 
 def _why_unconfirmed(position: Position, findings: str) -> str:
     if position.table["phase"] == "aborted":
-        return f"STOPPED, NOT VERIFIED: the operator ended this game early. {findings}"
+        reason = quoted(position.events[-1]["reason"])
+        return f"STOPPED, NOT VERIFIED: the operator gave its reason as {reason}. {findings}"
     if position.table["phase"] == "ended":
         return f"NOT VERIFIED: {findings}"
     return f"FROZEN, NOT VERIFIED: the server was restored from a backup, so this game will never go on. {findings}"

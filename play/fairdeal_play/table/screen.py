@@ -32,7 +32,7 @@ def screen(session: Session, width: int, height: int) -> list[Line]:
         result = wrapped(session.result, width, "result")
         if (spare := room - len(body) - len(result) - 1) > 0:
             told = [text for text in session.news[-spare:] if text != session.result]
-            body += [_rule("Last moves", width), *[part for text in told for part in wrapped(text, width)][-spare:]]
+            body += [_rule("Last moves", width), *_latest(told, width, spare)]
         body = [*body, *result][:room]
     return [heading(session, width), *body, *[Line("")] * (room - len(body)), *bottom][-height:]
 
@@ -48,6 +48,8 @@ def heading(session: Session, width: int) -> Line:
     facts += f"   Discard {top}"
     clock = "Paused" if session.link.is_paused else "" if seconds is None else f"Clock {_time(seconds)}"
     clock = f"Your turn   {clock}".strip() if position.is_my_turn and not session.link.is_paused else clock
+    if len(facts) + len(clock) + 3 > width:
+        facts = f" Bar {table['bar']}  Discard {top}"
     hurry = position.is_my_turn and seconds is not None and seconds <= HURRY_SECONDS
     return Line(f"{facts}  {clock:>{max(width - len(facts) - 3, 1)}} ", "hurry" if hurry else "heading")
 
@@ -114,6 +116,16 @@ def wrapped(text: str, width: int, style: str = "") -> list[Line]:
             rows.append("  ")
         rows[-1] += word + " "
     return [Line(part, style) for row in rows for part in chop_cells(row.rstrip(), width)]
+
+
+def _latest(sentences: list[str], width: int, room: int) -> list[Line]:
+    """As many whole sentences from the end as fit, or the start of the last."""
+    lines: list[Line] = []
+    for sentence in reversed(sentences):
+        if len(more := wrapped(sentence, width) + lines) > room:
+            return lines or more[:room]
+        lines = more
+    return lines
 
 
 def _next_step(session: Session) -> str:

@@ -12,6 +12,9 @@ from fairdeal_play.table.parting import farewell, verdict
 from fairdeal_play.table.piped import Transcript
 from fairdeal_play.table.session import Session
 
+LAST_MOVES = 5
+"""The screen goes when the game ends, so its last moves are printed again."""
+
 
 def sit(seat: Client | LocalGame, *, plain: bool, allow_http: bool = False) -> int:
     """Returns the command's exit status."""
@@ -46,6 +49,8 @@ def _run(session: Session, *, plain: bool) -> None:
         from fairdeal_play.table.terminal import Terminal
 
         Terminal(session).run()
+        if session.link.player.finished:
+            print("", *session.news[-LAST_MOVES:], sep="\n")
 
 
 def _can_redraw() -> bool:
