@@ -1,0 +1,118 @@
+"""`fairdeal host` and `join`, as installed, against a real server and against one that misbehaves."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from fairdeal import Client, OperatorClient
+from fairdeal.protocol.keys import signer_of
+from fairdeal.protocol.receipts import new_receipt
+from tests.client.mock import Operator, now
+from tests.play.command import FOLLOW_HINTS, flowing, printed_command, run
+from tests.support.server import Server
+
+
+def links(output):
+    return re.findall(r"^http\S+$", output, re.MULTILINE)
+
+
+@pytest.fixture
+def operator():
+    with Operator() as mock:
+        yield mock
+
+
+def test_the_guide_leads_to_a_verified_game(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/playing.md").read_text("utf-8")
+    start, host, join, check, games = (block.split() for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    assert (start, join, check) == (
+        ["fairdeal-server", "run"],
+        ["fairdeal", "join", "LINK"],
+        ["fairdeal-verify", "EVIDENCE", "--key", "KEY"],
+    )
+    homes = [tmp_path / "south", tmp_path / "north"]
+    with Server(tmp_path / "fairdeal-data") as server, ThreadPoolExecutor() as pool:
+        invites = links(run(homes[0], *host[1:], FAIRDEAL_PORT=str(server.port)).stdout)
+        played = [
+            pool.submit(run, home, join[1], link, "--name", home.name, typed=FOLLOW_HINTS)
+            for home, link in zip(homes, invites, strict=True)
+        ]
+        outputs = [each.result().stdout for each in played]
+    for home, output in zip(homes, outputs, strict=True):
+        assert output.index("3 rounds") < output.index(server.key) < output.index("took seat")
+        assert "\nVERIFIED" in output
+        _, evidence, _, key = printed_command(output, check[0])
+        assert key == server.key
+        assert run(home, evidence, "--key", key, program=check[0]).returncode == 0
+        assert Path(evidence).name in run(home, *games[1:]).stdout
+
+
+def test_a_player_leaves_and_comes_back_and_is_told_of_a_stopped_game(home, tmp_path, server):
+    hosted = run(home, "host", "--server", server.url, "--computers", 1, 3, FAIRDEAL_TOKEN=server.token)
+    mine, theirs = links(hosted.stdout)
+    with Client.join(theirs, name="[red]You\u202e", folder=tmp_path / "other") as other:
+        waiting = run(home, "join", mine)
+        while other.player.table()["phase"] != "playing":
+            other.wait(1)
+        assert "Your seat is kept" in waiting.stdout
+        assert '"[red]You\\u202e"' in waiting.stdout
+        assert "You left" in run(home, *printed_command(waiting.stdout, "fairdeal resume")[1:], typed="leave\n").stdout
+        assert "You came back" in run(home, "join", mine, typed="back\n").stdout
+        assert "already taken" in run(tmp_path / "third", "join", mine).stderr
+        with OperatorClient(server.url, server.token) as backend:
+            backend.abort(other.player.game, "closing time")
+    stopped = run(home, "resume")
+    assert stopped.returncode == 3
+    assert "STOPPED, NOT VERIFIED" in stopped.stdout
+    assert "closing time" in flowing(stopped.stdout)
+    assert "stopped" in run(home, "games").stdout
+
+
+def test_a_frozen_game_says_so(home, operator):
+    run(home, "join", operator.invite())
+    operator.extra = {"state": "frozen"}
+    frozen = run(home, "resume")
+    assert frozen.returncode == 3
+    assert "FROZEN, NOT VERIFIED" in frozen.stdout
+    assert "frozen" in run(home, "games").stdout
+
+
+def test_an_operator_who_forks_the_game_is_caught_every_time_it_is_opened(home, operator):
+    honestly = operator.respond
+
+    def forking(request):
+        if request.event.get("type") == "play":
+            operator.rewind(len(operator.events()) - 1)
+            operator.engine.commit(operator.engine.abort("a second history", now=now()))
+            request = request._replace(method="GET", path=re.sub(r"after=\d+", "after=-1", request.path))
+        return honestly(request)
+
+    operator.respond = forking
+    for call in (("join", operator.invite()), ("resume", operator.engine.game[:8])):
+        caught = run(home, *call, typed=FOLLOW_HINTS)
+        assert caught.returncode == 1
+        assert "OPERATOR CAUGHT" in caught.stdout
+        assert "VERIFIED" not in caught.stdout
+    assert "CAUGHT" in run(home, "games").stdout
+
+
+def test_the_last_answer_of_a_finished_game_cannot_hide_a_false_receipt(home, operator):
+    """The record is then a whole and honest one, and only the receipt shows the fault."""
+    honestly = operator.respond
+
+    def lying(request):
+        answer = honestly(request)
+        if operator.engine.finished and "receipt" in answer.body:
+            shown = {name: answer.body["receipt"][name] for name in ("game", "seat", "key", "n", "head")}
+            answer.body["receipt"] = new_receipt(signer_of(operator.key), **shown, hand=["JK"])
+        return answer
+
+    operator.respond = lying
+    caught = run(home, "join", operator.invite(), typed=FOLLOW_HINTS)
+    assert caught.returncode == 1
+    assert "VERIFIED" not in caught.stdout
+    program, *arguments = printed_command(caught.stdout, "fairdeal-verify")
+    assert json.loads(run(home, *arguments, "--json", program=program).stdout)["verdict"] == "violation"

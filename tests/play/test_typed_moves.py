@@ -1,0 +1,127 @@
+"""What a typed line becomes."""
+
+import random
+
+import pytest
+from rich.cells import cell_len
+
+from fairdeal import Draw, Rules, View, blind_1
+from fairdeal.hand.melds import new_meld
+from fairdeal_play.errors import Mistake
+from fairdeal_play.local import game as local
+from fairdeal_play.table.choices import ways_to_add, ways_to_lay
+from fairdeal_play.table.commands import Command, read_command
+from fairdeal_play.table.link import Link
+from fairdeal_play.table.screen import screen
+from fairdeal_play.table.session import Session
+from fairdeal_play.table.turn import Turn
+
+
+@pytest.mark.parametrize(
+    ("line", "command"),
+    [
+        ("  X 10h", Command("discard", ("TH",))),
+        ("d th", Command("discard", ("TH",))),
+        ("d", Command("draw")),
+        ("\u200f١٠♥\ufe0f، joker,Q♡", Command("meld", ("TH", "JK", "QH"))),
+        ("add ۷d to meld ٢ low", Command("add", ("7D",), 2, "low")),
+        ("take the discard", Command("take")),
+        ("٣", Command("answer", number=3)),
+    ],
+)
+def test_lines_are_read_forgivingly(line, command):
+    assert read_command(line) == command
+
+
+@pytest.mark.parametrize(("line", "why"), [("drwa", "Did you mean draw"), ("x 11h", "not a card"), ("\x1b[2J", "x1b")])
+def test_a_line_that_cannot_be_read_says_why(line, why):
+    with pytest.raises(Mistake, match=why):
+        read_command(line)
+
+
+@pytest.mark.parametrize(
+    ("cards", "kind", "ways"),
+    [
+        ("9H 7H 8H", "meld", ["run 7H 8H 9H"]),
+        ("AS KS QS", "meld", ["run QS KS AS"]),
+        ("JK 2S AS", "meld", ["run AS 2S JK"]),
+        ("7S JK 7H", "meld", ["set 7S JK 7H"]),
+        ("8H 9H JK", "meld", ["run JK 8H 9H", "run 8H 9H JK"]),
+        ("8H 9H JK", "run", ["run 8H 9H JK"]),
+        ("5S JK JK", "meld", ["set 5S JK JK", "run JK JK 5S", "run JK 5S JK", "run 5S JK JK"]),
+    ],
+)
+def test_cards_are_arranged_in_every_way_that_is_a_meld(cards, kind, ways):
+    steps = [choice.steps[0] for choice in ways_to_lay(cards.split(), kind)]
+    assert [" ".join([step["do"], *step["cards"]]) for step in steps] == ways
+
+
+def test_adds_find_their_meld_end_and_order():
+    melds = [new_meld("set", ["2S", "2H", "2D"]), new_meld("run", ["5H", "6H", "7H"])]
+    [choice] = ways_to_add(["9H", "JK"], melds, None, None)
+    assert choice.steps == tuple({"do": "add", "meld": 1, "card": card, "end": "high"} for card in ("JK", "9H"))
+    assert len(ways_to_add(["JK"], melds, None, None)) == 3
+
+
+def test_new_melds_go_first_unless_they_need_a_freed_joker():
+    hand = ("6H", "9S", "9D", "9C", "KS", "KH", "KD", "2C")
+    table = (new_meld("run", ["5H", "JK", "7H"]),)
+    view = View(Rules(joker_swap=True), 0, hand, 0, False, True, 51, (False,) * 4, table, ("3C",), 9, (8,) * 4)
+    swap, nines = {"do": "swap", "meld": 0, "card": "6H"}, {"do": "set", "cards": ["9S", "9D", "JK"]}
+    kings, add = {"do": "set", "cards": ["KS", "KH", "KD"]}, {"do": "add", "meld": 1, "card": "9C"}
+    turn = Turn(view).adding([swap, nines, add, kings])
+    assert turn.play("2C").steps == [kings, swap, nines, add | {"meld": 2}]
+    assert turn.worth == 30
+
+
+def test_a_whole_game_can_be_typed_step_by_step_on_a_screen_that_fits(home):
+    game = local.LocalGame.new(home, Rules(rounds=3, joker_swap=True, turn_seconds=0), name="South", phrase="")
+    session = Session(Link(game))
+
+    def enter(*words):
+        session.enter(" ".join(map(str, words)))
+        assert not session.is_refusal, (words, session.message)
+        lines = screen(session, 80, 23)
+        assert len(lines) == 23
+        assert lines[0].style == "heading"
+        assert max(cell_len(line.text) for line in lines) <= 80
+
+    for page in ("help", "rules", "scores", "log"):
+        enter(page)
+    while not session.is_over:
+        move = blind_1(game.player.view())
+        if isinstance(move, Draw):
+            enter("draw")
+            continue
+        if move.take:
+            enter("take")
+        for step in move.steps:
+            if "cards" not in step:
+                enter(step["do"], step["card"], step["meld"] + 1, step.get("end", ""))
+                continue
+            enter(*random.sample(step["cards"], len(step["cards"])))
+            for number, choice in enumerate(session.choices, 1):
+                way = choice.steps[0]
+                if way == step or way["do"] == step["do"] == "set":
+                    enter(number)
+        enter("discard", move.discard)
+    game.close()
+    assert game.player.verify()
+
+
+def test_the_local_clock_ends_turns_and_stands_still_while_paused(home, frozen, monkeypatch):
+    clock = [4_000_000_000_000]
+    monkeypatch.setattr(local, "now", lambda: clock[0])
+    game = local.LocalGame.resume(home, frozen.stem[:64])
+    session = Session(Link(game))
+    assert game.seconds_left == 10
+    for _ in range(3):
+        clock[0] += 10_000
+        game.wait(0)
+    session.refresh()
+    assert [event["type"] for event in session.position.events].count("timeout") == 2
+    assert "time ran out" in session.message
+    assert game.seconds_left is None
+    session.enter("back")
+    assert game.seconds_left == 10
+    game.close()
