@@ -3,7 +3,7 @@
 import argparse
 from importlib import import_module
 
-NAMES = ("verifying", "shuffling", "policy", "command")
+NAMES = ("verifying", "shuffling", "policy", "command", "service")
 
 
 def main() -> None:
