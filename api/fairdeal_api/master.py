@@ -32,6 +32,8 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "worker_connections": settings.held_views + SPARE_CONNECTIONS,
             "keepalive": KEEP_ALIVE_SECONDS,
             "graceful_timeout": 15,
+            "limit_request_line": 8190,  # the longest ref and account, percent-encoded
+            "forwarded_allow_ips": "",  # or a player's SCRIPT_NAME header is trusted when a local proxy passes it on
             "control_socket_disable": True,
             "logconfig_dict": logs.CONFIG,
             "post_worker_init": _worker_started,

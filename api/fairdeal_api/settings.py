@@ -36,6 +36,8 @@ class Settings:
         """A flag wins over its variable, and a variable over the default."""
         given: dict[str, Any] = {}
         for option in fields(cls):
+            if flags.get(option.name) == "":  # an unset shell variable must not quietly mean another store
+                raise CommandError(f"{flag(option.name)} is empty: give it a value, or leave it out")
             text = flags.get(option.name) or os.environ.get(variable(option.name))
             if text and option.type is int:
                 given[option.name] = _number(option.name, text, option.metadata["range"])

@@ -74,7 +74,7 @@ class Vault:
         except ValueError:
             master = b""
         if len(master) != 32:
-            raise CommandError(f"{folder / STORE_KEY_FILE} is damaged: it should hold 64 hex digits")
+            raise CommandError(f"{folder / STORE_KEY_FILE} is damaged: it should hold 64 hex digits, in UTF-8")
         self._cipher = AESGCM(hmac.digest(master, b"fairdeal encryption", "sha256"))
         self._invite_key = hmac.digest(master, b"fairdeal invites", "sha256")
 
@@ -99,8 +99,8 @@ class Vault:
         token = (self.folder / TOKEN_FILE).read_text("utf-8-sig", errors="replace").strip()
         if len(token) < SHORTEST_TOKEN or not all("!" <= char <= "~" for char in token):
             raise CommandError(
-                f"{self.folder / TOKEN_FILE} must hold at least {SHORTEST_TOKEN} ASCII characters and no space: "
-                "fairdeal-server token writes a new one"
+                f"{self.folder / TOKEN_FILE} must hold at least {SHORTEST_TOKEN} ASCII characters and no space, "
+                "in UTF-8: fairdeal-server token writes a new one"
             )
         return token
 

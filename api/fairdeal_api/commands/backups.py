@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
 
+from fairdeal_api.commands import checksum
 from fairdeal_api.errors import CommandError, StoreAwayError
 from fairdeal_api.settings import Settings
 from fairdeal_api.store import games, opening, records, upgrading
@@ -36,6 +37,7 @@ def backup(settings: Settings, file: Path) -> None:
                 return copy_games(source, target)
 
             states = copy.write(fill)
+        checksum.stamp(draft)
         draft.rename(file)
     print(f"Backed up {_counted(states)}. The keys are not in it: keep a copy of the data folder's secrets apart.")
 
@@ -45,6 +47,8 @@ def restore(settings: Settings, file: Path) -> None:
     vault = Vault(Path(settings.data))
     with TemporaryDirectory(dir=vault.folder) as scratch:
         draft = shutil.copyfile(file, Path(scratch, "backup"))
+        if not checksum.fits(draft):
+            raise _damaged(file)
         with closing(Database.at(draft)) as saved, closing(Database.of(settings)) as database:
             _check_backup(saved, file)
             opening.claim(saved, vault)
@@ -69,8 +73,12 @@ def _check_backup(saved: Database, file: Path) -> None:
     except StoreAwayError:
         is_whole = False
     if not is_whole or not upgrading.version(saved):
-        raise CommandError(f"{file} is damaged, cut short, or not a fairdeal backup. Nothing was changed")
+        raise _damaged(file)
     upgrading.upgrade(saved)
+
+
+def _damaged(file: Path) -> CommandError:
+    return CommandError(f"{file} is damaged, cut short, or not a fairdeal backup. Nothing was changed")
 
 
 def _counted(states: Counter[str]) -> str:

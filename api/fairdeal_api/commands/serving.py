@@ -1,9 +1,11 @@
 """`run` and `migrate`."""
 
+import errno
 import fcntl
 import os
 import socket
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 from typing import NoReturn
@@ -15,6 +17,8 @@ from fairdeal_api.settings import Settings
 from fairdeal_api.store import opening, records, upgrading
 from fairdeal_api.store.database import Database
 from fairdeal_api.vault import STORE_KEY_FILE, TOKEN_FILE, Vault, make_missing_secrets
+
+PORT_PATIENCE_SECONDS = 5
 
 
 def run(settings: Settings) -> NoReturn:
@@ -59,8 +63,21 @@ def _prepare(database: Database, folder: Path, name: str) -> str:
 
 
 def _check_address(settings: Settings) -> None:
-    """gunicorn waits a few seconds for a port that is in use, but fails obscurely on an address that is no address."""
+    """Say plainly what gunicorn would only log. Like it, wait a little for a port that a last run still holds."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        socket.getaddrinfo(settings.host, settings.port)
+        address = socket.getaddrinfo(settings.host, settings.port, family)[0][4]
     except (OSError, UnicodeError):
         raise CommandError(f"--host {settings.host} is not an address or a name that this machine knows") from None
+    until = time.monotonic() + PORT_PATIENCE_SECONDS
+    while True:
+        try:
+            with socket.socket(family) as probe:
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+                return probe.bind(address)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE or time.monotonic() > until:
+                raise CommandError(
+                    f"cannot listen on {settings.host}, port {settings.port}: {error.strerror}"
+                ) from None
+        time.sleep(0.1)
