@@ -1,26 +1,25 @@
 """One worker process. It is imported only after gevent has patched the standard library, as psycopg needs."""
 
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import gevent
 from flask import Flask
-from gevent.threadpool import ThreadPool
 
 from fairdeal_api.hosting.background import Background
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.routes.app import create_app
 from fairdeal_api.settings import Settings
 from fairdeal_api.store.database import Database
+from fairdeal_api.store.writer import Writer
 from fairdeal_api.vault import Vault
 
 
 def load(settings: Settings) -> Flask:
     database = Database.of(settings)
     if database.is_sqlite:
-        database.offload = _Writer()
+        database.writer = Writer(database)
     host = Host(database, Vault(Path(settings.data)), settings)
     Background(host).start()
     return create_app(host)
@@ -37,23 +36,3 @@ def release_views_on_stop(worker: Any) -> None:
         host.wake_all()
 
     gevent.spawn(watch)
-
-
-class _Writer:
-    """Runs jobs in one thread. An error comes back as a value, since gevent would print it with its text."""
-
-    def __init__(self) -> None:
-        self._thread = ThreadPool(1)
-
-    def __call__(self, job: Callable[[], Any]) -> Any:
-        result, error = self._thread.apply(self._attempt, (job,))
-        if error:
-            raise error
-        return result
-
-    @staticmethod
-    def _attempt(job: Callable[[], Any]) -> tuple[Any, Exception | None]:
-        try:
-            return job(), None
-        except Exception as error:
-            return None, error

@@ -28,8 +28,8 @@ _OF_A_BODY = (400, 401, 413, 415, 422)
 @routes.post("/v1/games")
 @_WITH_TOKEN
 @documented(routes, *_OF_A_BODY, 410)
-@routes.arguments(takes.NewGameSchema, required=False)
-@routes.arguments(takes.IdempotencySchema, location="headers")
+@routes.arguments(takes.NewGameSchema(), required=False)
+@routes.arguments(takes.IdempotencySchema(), location="headers")
 @routes.response(201, ref("Created"))
 def create_game(body: Json, headers: Json) -> Response:
     """Open a game, and get an invite for each seat that is not a computer's."""
@@ -46,7 +46,7 @@ def create_game(body: Json, headers: Json) -> Response:
 @routes.get("/v1/games")
 @_WITH_TOKEN
 @documented(routes, 401, 422)
-@routes.arguments(takes.ListingSchema, location="query", unknown=RAISE)
+@routes.arguments(takes.ListingSchema(), location="query", unknown=RAISE)
 @routes.response(200, ref("Games"))
 def list_games(query: Json) -> Response:
     """Games in the order opened, a page at a time."""
@@ -58,7 +58,7 @@ def list_games(query: Json) -> Response:
 @routes.post("/v1/games/<game>/computers")
 @_WITH_TOKEN
 @documented(routes, *_OF_A_BODY, 404, 409, 410)
-@routes.arguments(takes.ComputerSchema)
+@routes.arguments(takes.ComputerSchema())
 @routes.response(200, ref("Record"))
 def seat_computer(body: Json, game: str) -> Response:
     """Give a computer a seat that nobody came for."""
@@ -68,7 +68,7 @@ def seat_computer(body: Json, game: str) -> Response:
 @routes.post("/v1/games/<game>/abort")
 @_WITH_TOKEN
 @documented(routes, *_OF_A_BODY, 404, 409, 410)
-@routes.arguments(takes.AbortSchema)
+@routes.arguments(takes.AbortSchema())
 @routes.response(200, ref("Record"))
 def abort(body: Json, game: str) -> Response:
     """Stop a game for good. The reason becomes public."""

@@ -23,8 +23,8 @@ _WITH_PASS = routes.doc(security=[{"pass": []}])
 @routes.post("/v1/games/<game>/events")
 @_WITH_PASS
 @documented(routes, 400, 401, 403, 404, 409, 410, 413, 415, 422)
-@routes.arguments(EventRequestSchema)
-@routes.arguments(AfterSchema, location="query")
+@routes.arguments(EventRequestSchema())
+@routes.arguments(AfterSchema(), location="query")
 @routes.response(200, ref("View"))
 def send_event(request: Json, query: Json, game: str) -> Response:
     """Send a signed event, and get the seat's view. Sending it again changes nothing."""
@@ -47,7 +47,7 @@ def send_event(request: Json, query: Json, game: str) -> Response:
 @routes.get("/v1/games/<game>/view")
 @_WITH_PASS
 @documented(routes, 401, 404, 410, 422)
-@routes.arguments(ViewQuerySchema, location="query")
+@routes.arguments(ViewQuerySchema(), location="query")
 @routes.response(200, ref("View"))
 def view(query: Json, game: str) -> Response:
     """The seat's view, held until there is a new event or the wait is over."""

@@ -1,7 +1,7 @@
 """Connections to SQLite or PostgreSQL, set up so that a commit is durable."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -11,6 +11,7 @@ from fairdeal_api.errors import CommandError, StoreAwayError
 from fairdeal_api.settings import Settings
 
 Result = TypeVar("Result")
+Change = Callable[[sa.Connection], Any]
 
 SQLITE_FILE = "fairdeal.sqlite3"
 _SQLITE_SETUP = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
@@ -21,29 +22,28 @@ _POSTGRESQL_PATIENCE = {"connect_timeout": "5", "keepalives_idle": "5", "tcp_use
 
 
 class Database:
-    """`offload` runs a write. A worker sends SQLite's to a thread, since they would block every other request."""
+    """`writer` carries out each write. A worker on SQLite puts one of its own in its place."""
 
     def __init__(self, url: sa.URL) -> None:
         self.url = url
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.offload: Callable[[Callable[[], Any]], Any] = lambda job: job()
+        self.writer: Callable[[Change], Any] = lambda change: self.transact([change])[0]
         self.failures = 0
         """How often the store has been away."""
         self._reads = self._engine(isolation_level="AUTOCOMMIT")
+        self._reader: sa.Connection | None = None
         self._writes = self._engine(isolation_level="AUTOCOMMIT" if self.is_sqlite else "READ COMMITTED")
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
         if not settings.database:
             return cls.at(Path(settings.data, SQLITE_FILE))
-        try:
+        with suppress(sa.exc.ArgumentError, ValueError):
             url = sa.make_url(settings.database)
-        except (sa.exc.ArgumentError, ValueError):
-            url = sa.URL.create("none")
-        if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-            return cls(url.set(drivername="postgresql+psycopg", query=_POSTGRESQL_PATIENCE | dict(url.query)))
-        if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
-            return cls(url)
+            if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+                return cls(url.set(drivername="postgresql+psycopg", query=_POSTGRESQL_PATIENCE | dict(url.query)))
+            if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
+                return cls(url)
         raise CommandError("--database must be postgresql://USER:PASSWORD@HOST:PORT/NAME, or sqlite:///FILE")
 
     @classmethod
@@ -52,34 +52,49 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        """A connection on which each statement stands alone."""
-        with self._noting_failure(), self._reads.connect() as connection:
+        """A connection on which each statement stands alone. Read each result to its end before leaving."""
+        with self._noting_failure(), self._kept_reader() if self.is_sqlite else self._reads.connect() as connection:
             yield connection
 
     @contextmanager
     def snapshot(self) -> Iterator[sa.Connection]:
         """A connection that sees the whole store as of one moment."""
-        with self.reading() as connection:
+        with self._noting_failure(), self._reads.connect() as connection:
             connection.exec_driver_sql("BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield connection
             connection.exec_driver_sql("ROLLBACK")
 
     def write(self, change: Callable[[sa.Connection], Result]) -> Result:
         """Make a change in one transaction, which is durable when this returns."""
-
-        def transaction() -> Result:
-            with self._writes.begin() as connection:
-                if self.is_sqlite:
-                    connection.exec_driver_sql("BEGIN IMMEDIATE")  # waits its turn, where an upgraded read would fail
-                return change(connection)
-
         with self._noting_failure():
-            result: Result = self.offload(transaction)
+            result: Result = self.writer(change)
         return result
 
+    def transact(self, changes: Sequence[Change]) -> list[Any]:
+        """All of these changes or none, here and now. It is for a `writer` to call."""
+        with self._writes.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")  # waits its turn, where an upgraded read would fail
+            return [change(connection) for change in changes]
+
     def close(self) -> None:
+        if self._reader:
+            self._reader.close()
+            self._reader = None
         self._reads.dispose()
         self._writes.dispose()
+
+    @contextmanager
+    def _kept_reader(self) -> Iterator[sa.Connection]:
+        """A SQLite read never yields to another greenlet, so one connection serves them all until something fails."""
+        reader, self._reader = self._reader or self._reads.connect(), None
+        try:
+            yield reader
+        except BaseException:
+            reader.invalidate()  # a result left half read would pin it to the past
+            reader.close()
+            raise
+        self._reader = reader
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:
