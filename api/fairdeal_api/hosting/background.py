@@ -44,6 +44,7 @@ class Background:
 
     def _beat(self) -> None:
         failures = self._host.database.failures
+        self._host.check_store()
         now, restarted = heartbeat.beat(self._host.database, after_outage=failures != self._failures)
         self._vouched_until, self._failures = now, failures
         if restarted:

@@ -11,6 +11,7 @@ from fairdeal_api.hosting.live import LiveGame
 from fairdeal_api.settings import Settings
 from fairdeal_api.states import LIVE
 from fairdeal_api.store.database import Database
+from fairdeal_api.store.rollbacks import Witness
 from fairdeal_api.vault import Vault
 
 LONGEST_HOLD = 30
@@ -25,6 +26,7 @@ class Host:
         self.stopping = False
         self._games: dict[str, LiveGame] = {}
         self._held = 0
+        self._witness = Witness(database)
 
     @contextmanager
     def game(self, game: str) -> Iterator[LiveGame]:
@@ -33,6 +35,8 @@ class Host:
         self._games[game] = live
         with live.lock:
             try:
+                if not live.length:  # so it could not itself tell that events are missing
+                    self.check_store()
                 live.refresh()
             except ProblemError:
                 self._games.pop(game, None)
@@ -48,6 +52,8 @@ class Host:
             while True:
                 if not live.is_behind:
                     live.changed.wait(min(until - time.monotonic(), seconds))
+                if live.length - 1 > after:  # whoever woke this has just caught up
+                    return live.view(seat, after)
                 with self.game(live.game) as live:
                     if time.monotonic() >= until or not self.has_nothing_new(live, after):
                         return live.view(seat, after)
@@ -58,8 +64,18 @@ class Host:
 
     def hear(self, game: str, length: int) -> None:
         """Some process has stored events."""
-        if (live := self._games.get(game)) and live.length < length:
+        if not (live := self._games.get(game)):
+            return
+        if live.length:  # known to be this store's: another in the same database would share the channel
+            self._witness.newest = game, length
+        if live.length < length:
+            live.heard = max(live.heard, length)
             live.fall_behind()
+
+    def check_store(self) -> None:
+        """Freeze every unfinished game if the store has gone back."""
+        if self._witness.check():
+            self.wake_all()
 
     def wake_all(self) -> None:
         for live in self._games.values():

@@ -16,9 +16,9 @@ from fairdeal.protocol.encoding import Json
 from fairdeal_api import metrics
 from fairdeal_api.errors import ProblemError, StoreAwayError
 from fairdeal_api.hosting import timers
-from fairdeal_api.logs import log
 from fairdeal_api.settings import Settings
-from fairdeal_api.store import games, records, schema
+from fairdeal_api.states import LIVE
+from fairdeal_api.store import games, records, rollbacks
 from fairdeal_api.store.database import Database
 from fairdeal_api.vault import Vault
 
@@ -38,6 +38,8 @@ class LiveGame:
         self.lock = Semaphore()
         self.changed = Event()
         self.length = 0
+        self.heard = 0
+        """The greatest length that any process is known to have stored."""
         self.is_behind = False
         """News came after the last refresh began to read, so waiting for more could miss it."""
         self.used = time.monotonic()
@@ -51,9 +53,10 @@ class LiveGame:
     def refresh(self) -> None:
         """Catch up with the store."""
         self.used, self.is_behind = time.monotonic(), False
+        stored = max(self.length, self.heard)
         row = games.find(self._database, self.game)
-        if row.length < self.length:
-            row = self._freeze_after_rollback(row)
+        if row.length < stored:
+            row = self._start_over(row)
         if not self.length:
             if not (key := self._vault.keys.find(row.operator)):
                 raise records.key_missing(row)
@@ -107,9 +110,10 @@ class LiveGame:
         if grew:
             self._wake()
 
-    def _freeze_after_rollback(self, row: games.GameRow) -> games.GameRow:
-        """The store has lost events that players may hold receipts for, so adding any would make a second history."""
-        self._database.write(lambda connection: games.freeze(connection, schema.games.c.id == row.id))
-        log("the store went back, so a game was frozen", game=self.game)
-        self.length = 0
+    def _start_over(self, row: games.GameRow) -> games.GameRow:
+        """The store has lost events of this game. If the game is frozen already, the loss has been dealt with."""
+        if row.state in LIVE:
+            rollbacks.freeze_everything(self._database)
+        self.length = self.heard = 0
+        self._wake()
         return games.find(self._database, self.game)

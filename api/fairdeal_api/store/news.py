@@ -12,11 +12,11 @@ from fairdeal_api.store.schema import events, games
 
 POLL_SECONDS = 0.02
 
-_NEWER = sa.select(events.c.id, games.c.game, games.c.length).join(games).where(events.c.id > sa.bindparam("seen"))
+_NEWER = sa.select(events.c.id, games.c.game, games.c.length).join(games).where(events.c.id >= sa.bindparam("seen"))
 
 
 def news(database: Database) -> Iterator[tuple[str, int] | None]:
-    """Yields None once it is listening, since anything may have happened before. Ends only in `StoreAwayError`."""
+    """Yields None once it is listening, since anything may have happened before. If it ends, listen again."""
     return _polled(database) if database.is_sqlite else _notified(database)
 
 
@@ -28,9 +28,12 @@ def _polled(database: Database) -> Iterator[tuple[str, int] | None]:
         time.sleep(POLL_SECONDS)
         with database.reading() as connection:
             rows = connection.execute(_NEWER, {"seen": seen}).all()
-        for event_id, game, length in rows:
-            seen = max(seen, event_id)
-            yield game, length
+        if seen and not rows:  # erased, or the store went back and will use lower ids again
+            return
+        for event_id, game, length in sorted(rows):
+            if event_id > seen:
+                seen = event_id
+                yield game, length
 
 
 def _notified(database: Database) -> Iterator[tuple[str, int] | None]:
