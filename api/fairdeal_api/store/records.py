@@ -37,6 +37,8 @@ def seal_closed_games(database: Database, keys: Keyring) -> None:
         ]
     for row in rows:
         if not keys.find(row.operator):
+            if row.state == "frozen":  # an old backup can outlive its key, which must not stop the other games
+                continue
             raise CommandError(
                 f"{keys.folder} lacks the secret key of {row.operator}, which game {row.game} still needs"
             )
