@@ -14,6 +14,8 @@ TIMERS = Counter("fairdeal_timers", "Timers that ran out and were acted on", ["t
 RESTARTS = Counter("fairdeal_timer_restarts", "Starts, outages and clock jumps after which every timer began again")
 HELD = Gauge("fairdeal_held_views", "Views waiting for an event", multiprocess_mode="livesum")
 
+SECONDS.labels("none")  # makes its file now, since on a full disk that would fail the first request
+
 
 class _Games(Collector):
     def __init__(self, counts: Mapping[str, int]) -> None:
