@@ -1,0 +1,85 @@
+"""Kill a server again and again under games in play: `python -m tests.faults.soak --kills 200`."""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from tests.faults import mishaps
+from tests.faults.crowd import Crowd
+from tests.support.postgres import Postgres, find_postgres
+from tests.support.server import Server
+
+STORES = ("sqlite", "postgresql")
+_ROTA = ("worker", "writes", "server", "database", "worker", "worker", "worker", "worker", "worker", "worker")
+
+
+def soak(folder, postgres, *, kills, seconds, tables, seed):
+    """Raises if any player was wronged. Returns what was done and what was checked."""
+    random, tally, end = Random(seed), Counter(), time.monotonic() + seconds
+    database = postgres and postgres.new_database()
+    with (
+        Server(folder / "data", database, ["--workers", "2", "--rate", "0"]) as server,
+        mishaps.lossy_proxy(server, random, tally) as proxy,
+        Crowd(proxy.url, server.token, folder / "players", tables=tables) as crowd,
+    ):
+        step = 0
+        while tally["kills"] < kills and time.monotonic() < end:
+            crowd.await_progress()
+            time.sleep(random.uniform(0, 0.3))
+            mishap, step = _ROTA[step % len(_ROTA)], step + 1
+            if mishap == "worker":
+                mishaps.kill_worker(server, random)
+                tally.update(["kills", "of a worker"])
+            elif mishap == "server":
+                with mishaps.server_killed(server):
+                    tally.update(["kills", "of the whole server"])
+            elif mishap == "writes":
+                with mishaps.database_read_only(database) if postgres else mishaps.files_full(server):
+                    tally["spells of failing writes"] += 1
+                    time.sleep(0.5)
+            elif postgres:
+                with mishaps.database_crashed(postgres):
+                    tally["PostgreSQL crashes"] += 1
+        totals = crowd.finish()
+        assert '"status": 500' not in server.log.read_text(errors="replace")
+    return tally + totals
+
+
+def _soak_store(store, bounds):
+    with (
+        TemporaryDirectory(prefix="fairdeal-soak-") as folder,
+        Postgres(find_postgres()) if store == "postgresql" else nullcontext() as postgres,
+    ):
+        return soak(Path(folder), postgres, **bounds)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200, help="in all, shared among the stores")
+    parser.add_argument("--seconds", type=int, default=900, help="after which no more faults are made")
+    parser.add_argument("--tables", type=int, default=3, help="games in play at once on each store")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--store", choices=STORES, help="only this one")
+    bounds = vars(parser.parse_args())
+    stores = [only] if (only := bounds.pop("store")) else STORES
+    if "postgresql" in stores and not find_postgres():
+        parser.error("PostgreSQL is not installed: use --store sqlite")
+    bounds["kills"] = -(-bounds["kills"] // len(stores))
+    began, short = time.monotonic(), False
+    with ProcessPoolExecutor(len(stores)) as pool:
+        for store, run in [(store, pool.submit(_soak_store, store, bounds)) for store in stores]:
+            tally = run.result()
+            short |= tally["kills"] < bounds["kills"]
+            print(f"{store}:", ", ".join(f"{count} {what}" for what, count in tally.items()), flush=True)
+    print(f"Every game verified, with no event lost and no turn timed out, in {time.monotonic() - began:.0f} s.")
+    sys.exit("The time ran out before all the kills were made." if short else 0)
+
+
+if __name__ == "__main__":
+    main()
