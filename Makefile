@@ -12,7 +12,7 @@ demo: .venv/plain
 	$(BIN)/fairdeal-verify fairdeal-demo/record.json --key fairdeal-demo/operator.pub --receipts fairdeal-demo/receipts.json
 
 test: .venv/dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/dev
 	$(BIN)/ruff check .

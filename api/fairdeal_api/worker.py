@@ -1,5 +1,6 @@
 """One worker process. It is imported only after gevent has patched the standard library, as psycopg needs."""
 
+import gc
 import time
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,11 @@ def load(settings: Settings) -> Flask:
         database.writer = Writer(database)
     host = Host(database, Vault(Path(settings.data)), settings)
     Background(host).start()
-    return create_app(host)
+    app = create_app(host)
+    # A full collection walks every held view and stalls them all, so it skips what is loaded by now, and is rare.
+    gc.freeze()
+    gc.set_threshold(700, 10, 500)
+    return app
 
 
 def release_views_on_stop(worker: Any) -> None:

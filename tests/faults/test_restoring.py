@@ -135,9 +135,10 @@ def test_an_old_key_is_retired(serve, seated, database, tmp_path):
     assert [key["current"] for key in keys] == [False, True]
     assert move(seated(server, RULES))
 
-    if not database:  # the backup holds the game unfinished, and no key is left to seal it
+    if not database:  # the backup holds the game unfinished, with the seal that no key is left to make
         shutil.copytree(server.folder, tmp_path / "new", ignore=shutil.ignore_patterns("*.sqlite3*"))
         run(Server(tmp_path / "new"), "restore", tmp_path / "backup")
         restored = serve(None, folder="new")
         assert states(restored) == {client.player.game: "frozen"}
+        assert audit(restored.backend, client) == "unconfirmed"
         assert move(seated(restored, RULES))

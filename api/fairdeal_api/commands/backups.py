@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +16,7 @@ from fairdeal_api.store import games, opening, records, upgrading
 from fairdeal_api.store.copying import copy_games
 from fairdeal_api.store.database import Database
 from fairdeal_api.store.schema import operation
-from fairdeal_api.vault import Vault
+from fairdeal_api.vault import Keyring, Vault
 
 
 def backup(settings: Settings, file: Path) -> None:
@@ -37,6 +37,8 @@ def backup(settings: Settings, file: Path) -> None:
                 return copy_games(source, target)
 
             states = copy.write(fill)
+            with suppress(CommandError):  # made away from the keys, its frozen games are sealed when it is restored
+                records.seal_closed_games(copy, Keyring(Path(settings.data)))
         checksum.stamp(draft)
         draft.rename(file)
     print(f"Backed up {_counted(states)}. The keys are not in it: keep a copy of the data folder's secrets apart.")

@@ -4,7 +4,7 @@ import json
 from http import HTTPStatus
 
 from flask import Response, g, request
-from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, RequestEntityTooLarge
 
 from fairdeal.faults import Fault
 from fairdeal.protocol.encoding import Json
@@ -52,9 +52,9 @@ def _problem(error: Exception) -> ProblemError:
         return too_large()
     if isinstance(error, HTTPException) and error.code in (404, 405):
         return ProblemError("no_such_route", "there is no such route: /openapi.json lists them", status=error.code)
-    if isinstance(error, HTTPException):
+    if isinstance(error, HTTPException) and not isinstance(error, InternalServerError):
         return ProblemError("malformed_event", "the request could not be read to its end", status=400)
-    log_failure("a request failed", error, route=request.endpoint)
+    log_failure("a request failed", getattr(error, "original_exception", None) or error, route=request.endpoint)
     if isinstance(error, StoreAwayError):
         return ProblemError("store_away", "the server cannot reach its store: send the same request again")
     return ProblemError("server_fault", "the server failed, and its log says where")

@@ -1,7 +1,9 @@
 """Connections to SQLite or PostgreSQL, set up so that a commit is durable."""
 
+import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from operator import call
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -70,12 +72,16 @@ class Database:
             result: Result = self.writer(change)
         return result
 
-    def transact(self, changes: Sequence[Change]) -> list[Any]:
-        """All of these changes or none, here and now. It is for a `writer` to call."""
+    def transact(self, changes: Sequence[Change], wait: Callable[[Callable[[], Any]], Any] = call) -> list[Any]:
+        """All of these changes or none, for a `writer` to call. `wait` runs each step that waits for a lock or disk."""
         with self._writes.begin() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")  # waits its turn, where an upgraded read would fail
-            return [change(connection) for change in changes]
+            if not self.is_sqlite:
+                return [change(connection) for change in changes]
+            driver: Any = connection.connection.driver_connection
+            wait(lambda: driver.execute("BEGIN IMMEDIATE"))  # waits its turn, where an upgraded read would fail
+            results = [change(connection) for change in changes]
+            wait(driver.commit)
+            return results
 
     def close(self) -> None:
         if self._reader:
@@ -102,7 +108,7 @@ class Database:
             yield
         except (sa.exc.IntegrityError, sa.exc.DataError):
             raise
-        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError, sqlite3.Error) as error:
             self.failures += 1
             raise StoreAwayError(str(getattr(error, "orig", error)).partition("\n")[0]) from None
 

@@ -1,5 +1,6 @@
 """SQLite's writes in a worker: off the loop, which they would block, and all that are waiting in one commit."""
 
+from collections.abc import Callable
 from typing import Any
 
 import gevent
@@ -30,20 +31,27 @@ class Writer:
             self._commit([self._waiting.get(), *(self._waiting.get() for _ in range(self._waiting.qsize()))])
 
     def _commit(self, batch: list[tuple[Change, AsyncResult]]) -> None:
-        results = self._thread.apply(self._attempt, ([change for change, _ in batch],))
-        if isinstance(results, IntegrityError) and len(batch) > 1:  # one change's own fault, and all were rolled back
-            for alone in batch:
-                self._commit([alone])
-            return
-        for index, (_, outcome) in enumerate(batch):
-            if isinstance(results, Exception):
-                outcome.set_exception(results)
-            else:
-                outcome.set(results[index])
-
-    def _attempt(self, changes: list[Change]) -> list[Any] | Exception:
-        """An error comes back as a value, since gevent would print it with its text."""
         try:
-            return self._database.transact(changes)
+            results = self._database.transact([change for change, _ in batch], self._in_thread)
         except Exception as error:
-            return error
+            for change, outcome in batch:
+                if isinstance(error, IntegrityError) and len(batch) > 1:  # one change's own fault undid them all
+                    self._commit([(change, outcome)])
+                else:
+                    outcome.set_exception(error)
+        else:
+            for (_, outcome), result in zip(batch, results, strict=True):
+                outcome.set(result)
+
+    def _in_thread(self, step: Callable[[], object]) -> None:
+        """Only the waiting goes there: Python code in a second thread would fight the loop for the interpreter."""
+
+        def attempt() -> Exception | None:
+            try:
+                step()
+            except Exception as error:  # as a value, since gevent would print it
+                return error
+            return None
+
+        if error := self._thread.apply(attempt):
+            raise error
