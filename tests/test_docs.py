@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import fairdeal
+from fairdeal.wording.reasons import REASONS
+from fairdeal.wording.sentences import NOTES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "conformance/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,3 +46,8 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_page_of_reasons_has_the_librarys_words():
+    rows = re.findall(r"^\| `(\w+)` \| (.+) \|$", (ROOT / "docs/reasons.md").read_text("utf-8"), re.MULTILINE)
+    assert dict(rows) == REASONS | NOTES
