@@ -1,4 +1,5 @@
-# Every target sets up what it needs in .venv. Python 3.11 or later must be on the path.
+# Every target sets up what it needs in .venv. Python 3.11 or later must be on the path,
+# and for all but the demo Node 20 or later.
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
@@ -11,14 +12,16 @@ demo: .venv/plain
 	@echo
 	$(BIN)/fairdeal-verify fairdeal-demo/record.json --key fairdeal-demo/operator.pub --receipts fairdeal-demo/receipts.json
 
-test: .venv/dev
+test: .venv/dev web/node_modules
 	$(BIN)/pytest --numprocesses 3 --dist worksteal
+	cd web && npm test
 
-lint: .venv/dev
+lint: .venv/dev web/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cd web && npm run lint
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks $(ONLY)
@@ -27,6 +30,10 @@ fuzz: .venv/dev
 	$(PIP) atheris
 	$(BIN)/python -m tests.fuzz.reader -max_total_time=$(FUZZ_SECONDS)
 	$(BIN)/python -m tests.fuzz.replay -max_total_time=$(FUZZ_SECONDS)
+
+web/node_modules: web/package.json
+	cd web && npm install --ignore-scripts --no-audit --no-fund
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

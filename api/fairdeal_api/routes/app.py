@@ -13,7 +13,7 @@ from fairdeal.shapes import is_hash
 from fairdeal_api import metrics
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.logs import log
-from fairdeal_api.routes import for_anyone, for_operator, for_seats, problems
+from fairdeal_api.routes import for_anyone, for_operator, for_seats, page, problems
 from fairdeal_api.routes.bodies import MOST_BYTES
 from fairdeal_api.routes.limits import Limiter
 from fairdeal_api.routes.protocol_schemas import HASH, PROTOCOL
@@ -63,7 +63,7 @@ def _add_routes(api: Api) -> None:
     for name, scheme in _SECURITY.items():
         api.spec.components.security_scheme(name, scheme)
     api.register_converter(UnicodeConverter, lambda _: HASH)  # a game's id is the only part of any path that varies
-    for module in (for_anyone, for_seats, for_operator):
+    for module in (for_anyone, for_seats, for_operator, page):
         api.register_blueprint(module.routes)
 
 
