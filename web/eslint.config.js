@@ -1,0 +1,16 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["fairdeal_web/", "types/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  {
+    files: ["src/**"],
+    languageOptions: { globals: globals["shared-node-browser"] },
+    rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "^[^.]", message: "src/ has no dependencies." }] }] },
+  },
+  { files: ["page/**"], languageOptions: { globals: globals.browser } },
+  { files: ["bin/**", "examples/**", "tools/**"], languageOptions: { globals: globals.node } },
+  { files: ["test/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];
