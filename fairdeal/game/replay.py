@@ -163,7 +163,7 @@ class Replay:
                 winner=table.winner,
                 points=round_points(table, cards.hands),
                 opened=tuple(table.opened),
-                left=tuple(map(tuple, cards.hands)),
+                left=tuple(tuple(sorted(hand)) for hand in cards.hands),
                 undrawn=tuple(cards.stock),
                 rebuilds=table.rebuilds,
             )

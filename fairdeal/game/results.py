@@ -18,7 +18,7 @@ class RoundResult:
     points: tuple[int, ...]
     opened: tuple[bool, ...]
     left: Hands
-    """The cards that each seat still held at the end."""
+    """The cards that each seat still held at the end, sorted as ASCII strings."""
     undrawn: tuple[str, ...]
     """The stock at the end, from the card that would have been drawn next."""
     rebuilds: int

@@ -9,15 +9,21 @@ from fairdeal.protocol.keys import Signer, signer_of
 from fairdeal.protocol.log import body
 
 
-def resealed(events: Iterable[Json], key: OperatorKey, signers: Sequence[Signer] = ()) -> Json:
-    """A record of these events, numbered, chained and sealed afresh. With `signers`, moves are signed afresh too."""
+def resealed(events: Iterable[Json], key: OperatorKey, signers: Sequence[Signer] = (), *, start: int = 0) -> Json:
+    """A record of these events, numbered, chained and sealed afresh. With `signers`, so are moves from `start` on."""
     chained: list[Json] = []
     away: dict[int, str] = {}
     prev = None
     for n, original in enumerate(events):
         event = {**original, "n": n, "prev": prev}
         kind, seat = event.get("type"), event.get("seat")
-        if signers and "sig" in event and kind in ("draw", "play", "away", "back") and seat in (0, 1, 2, 3):
+        if (
+            signers
+            and n >= start
+            and "sig" in event
+            and kind in ("draw", "play", "away", "back")
+            and seat in (0, 1, 2, 3)
+        ):
             anchor = away.get(seat) if kind == "back" else prev
             event["sig"] = signers[seat].sign("player", [anchor, body(event)])
         chained.append(event)

@@ -66,7 +66,7 @@ def forged(game: SeededGame, pick: Pick) -> bytes:
         scored = sum(event["type"] == "score" for event in events)
         events.append({"type": "abort", "at": events[-1]["at"], "reason": "Stopped", "seeds": game.seeds[scored:]})
     for _ in range(pick(3)):
-        _mutate(events, pick)
+        mutate(events, pick)
     record = resealed(events, game.key, game.signers)
     n, seat = pick(len(events) + 1), pick(4)
     shown = {
@@ -94,7 +94,7 @@ def _one(choices: Sequence[Any], pick: Pick) -> Any:
     return choices[pick(len(choices))]
 
 
-def _mutate(events: list[Json], pick: Pick) -> None:
+def mutate(events: list[Json], pick: Pick) -> None:
     n = pick(len(events))
     place = _one(list(places(events[n])), pick)
     parent, key = parent_of(events[n], place), place[-1]

@@ -1,0 +1,55 @@
+"""Give both verifiers the same cases: `python -m tests.differential.compare --cases 100000`."""
+
+import argparse
+import json
+import subprocess
+from base64 import b64encode
+from collections import Counter
+from pathlib import Path
+
+from fairdeal import verify
+from tests.differential.cases import case
+
+AGREED = ("verdict", "game", "operator", "rules", "seats", "rounds", "totals", "winners")
+
+
+def essence(report):
+    """All that the protocol fixes. Pass 1 has no order, so an unreadable file's code is not."""
+    found = [(each["code"], each["event"]) for each in report.get("findings", ())]
+    return {name: report.get(name) for name in AGREED} | {"findings": report["verdict"] == "unreadable" or found}
+
+
+def compare(numbers):
+    """How often each outcome came up, and the cases on which the verifiers differ."""
+    outcomes, differences = Counter(), []
+    call = ["node", Path(__file__).parents[2] / "web/tools/reports.js"]
+    with subprocess.Popen(call, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as node:
+        for number in numbers:
+            record, keys, receipts = case(number)
+            sent = {"record": b64encode(record).decode(), "receipts": receipts and b64encode(receipts).decode()}
+            node.stdin.write(json.dumps(sent | {"keys": keys}).encode() + b"\n")
+            node.stdin.flush()
+            report = verify(record, keys, receipts)
+            ours, theirs = essence(report.to_dict()), essence(json.loads(node.stdout.readline()))
+            outcomes[report.findings[0].code if report.findings else report.verdict] += 1
+            if ours != theirs:
+                differences.append(
+                    (number, {name: (ours[name], theirs[name]) for name in ours if ours[name] != theirs[name]})
+                )
+    return outcomes, differences
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=int, default=10_000)
+    parser.add_argument("--first", type=int, default=0, help="a case's number is its seed")
+    call = parser.parse_args()
+    outcomes, differences = compare(range(call.first, call.first + call.cases))
+    for number, difference in differences[:20]:
+        print(f"case {number}, Python then JavaScript: {difference}"[:600])
+    print(f"{outcomes.total()} cases, {len(differences)} disagreements: {dict(outcomes.most_common())}")
+    return 1 if differences else 0
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
