@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { digest, encode, toHex } from "../src/bytes.js";
+import { DECK } from "../src/cards.js";
+import { blind1, shuffle, verify } from "../src/index.js";
+import { Log } from "../src/log.js";
+import { checkMeld, meldPoints } from "../src/melds.js";
+import { firstDealer } from "../src/shuffle.js";
+import { CASES, inputsOf, linesOf, narrowed, pathOf } from "./support/conformance.js";
+
+for (const { name, expect } of CASES) {
+  test(`case ${name}`, async () => {
+    const [bytes, options] = inputsOf(name);
+    const utf16 = /utf16-(..)/.exec(name);
+    const report = await verify(utf16 ? new TextDecoder(`utf-16${utf16[1]}`).decode(bytes) : bytes, options);
+    assert.deepEqual(narrowed(report, expect), expect);
+    for (const { message } of [...report.findings, ...report.notes]) assert.doesNotMatch(message, /undefined|^\w*$/);
+  });
+}
+
+test("every value of the worked example", async () => {
+  const example = JSON.parse(readFileSync(pathOf("conformance/example.json"), "utf8"));
+  const { events } = example.record;
+  example.encoded_events.forEach((text, n) => assert.equal(toHex(encode("event", events[n])), toHex(Buffer.from(text))));
+  assert.deepEqual(await Promise.all(events.map((event) => digest("event", event))), example.hashes);
+  const log = await new Log().extended(events);
+  assert.equal(log.lock, example.lock);
+  assert.equal(await log.entropy(), example.entropy);
+  const source = { seed: example.round_seeds[0], entropy: example.entropy, round: 1 };
+  assert.equal(await firstDealer(source.seed, source.entropy), example.dealer);
+  assert.equal((await shuffle(DECK, source)).join(" "), example.round_1_deck);
+  assert.deepEqual(await shuffle([...Array(51).keys()], { ...source, k: 1 }), example.round_1_shuffle_1_of_0_to_50);
+});
+
+test("melds and their points", () => {
+  for (const meld of linesOf("conformance/melds.jsonl")) {
+    if (meld.points === null) {
+      assert.throws(() => checkMeld(meld), { code: "illegal_move" }, meld.cards.join(" "));
+    } else {
+      checkMeld(meld);
+      assert.equal(meldPoints(meld), meld.points, meld.cards.join(" "));
+    }
+  }
+});
+
+for (const file of ["conformance/blind-1.jsonl", "benchmarks/hard_hands.jsonl"]) {
+  test(`blind-1 makes the moves of ${file}, and leaves the view alone`, () => {
+    for (const { about, view, move } of linesOf(file)) {
+      const before = structuredClone(view);
+      assert.deepEqual(blind1(view), move, about);
+      assert.deepEqual(view, before);
+    }
+  });
+}

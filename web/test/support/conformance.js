@@ -1,0 +1,23 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+/** A path in the checkout. */
+export const pathOf = (name) => fileURLToPath(new URL(`../../../${name}`, import.meta.url));
+
+export const linesOf = (name) => readFileSync(pathOf(name), "utf8").trim().split("\n").map((line) => JSON.parse(line));
+
+export const CASES = linesOf("conformance/cases.jsonl");
+
+/** A case's record, and the options that verify it. */
+export function inputsOf(name) {
+  const { record, keys, receipts } = CASES.find((other) => other.name === name);
+  const read = (file) => readFileSync(pathOf(`conformance/${file}`));
+  return [read(record), { keys, receipts: receipts ? read(receipts) : undefined }];
+}
+
+/** `got` without the members that `expected` lacks, since a report may gain members. */
+export function narrowed(got, expected) {
+  if (Array.isArray(got) && Array.isArray(expected)) return got.map((item, i) => narrowed(item, expected[i]));
+  if (!got || !expected || typeof expected !== "object") return got;
+  return Object.fromEntries(Object.keys(expected).map((name) => [name, narrowed(got[name], expected[name])]));
+}
