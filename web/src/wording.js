@@ -7,12 +7,19 @@ const MILLISECONDS = ["waited", "allowed", "by"];
 const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
 
 /**
+ * Shows all but printable ASCII as escapes.
+ * @param {string} text
+ */
+export function inAscii(text) {
+  return text.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/**
  * Shows control and invisible formatting characters as escapes.
  * @param {string} text
  */
 export function printable(text) {
-  const escape = (/** @type {string} */ unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return text.replace(UNPRINTABLE, (letter) => letter.split("").map(escape).join(""));
+  return text.replace(UNPRINTABLE, inAscii);
 }
 
 /**

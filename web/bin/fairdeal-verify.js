@@ -1,0 +1,59 @@
+#!/usr/bin/env node
+// The command of protocol.md section 8.
+import { readFileSync } from "node:fs";
+
+import { noProgress } from "../src/examine.js";
+import { Fault } from "../src/fault.js";
+import { verify } from "../src/index.js";
+import { reportOf } from "../src/report.js";
+import { inAscii, printable } from "../src/wording.js";
+import { HELP, parseCall, readKeys, USAGE, WrongCall } from "./call.js";
+import { readBounded } from "./files.js";
+import { plainReport } from "./plain.js";
+
+const STATUS = { verified: 0, tampered: 1, violation: 1, unreadable: 2, unconfirmed: 3 };
+const WORST_FIRST = [1, 2, 3, 0];
+
+/**
+ * @param {string} file
+ * @param {string[]} keys
+ * @param {Uint8Array | Fault | undefined} receipts
+ */
+async function check(file, keys, receipts) {
+  const record = await readBounded(file);
+  if (record instanceof Fault) return reportOf(noProgress(), record, true);
+  if (receipts instanceof Fault) return reportOf(noProgress(), receipts.at(null, { file: "receipts" }), true);
+  return verify(record, { keys, receipts });
+}
+
+/** @type {(text: string) => Promise<void>} */
+const print = (text) =>
+  new Promise((resolve, reject) => process.stdout.write(`${text}\n`, (error) => (error ? reject(error) : resolve())));
+
+/** @returns {Promise<number>} The exit status. */
+async function main() {
+  const call = parseCall(process.argv.slice(2));
+  if (call.help || call.version) {
+    const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+    await print(call.help ? HELP : `fairdeal-verify ${version}`);
+    return 0;
+  }
+  const keys = await readKeys(call.keys);
+  const receipts = call.receipts === undefined ? undefined : await readBounded(call.receipts);
+  const statuses = new Set();
+  for (const file of call.records) {
+    const report = await check(file, keys, receipts);
+    await print(call.json ? inAscii(JSON.stringify({ ...report, file })) : plainReport(file, report));
+    statuses.add(STATUS[report.verdict]);
+  }
+  return WORST_FIRST.find((status) => statuses.has(status)) ?? 2;
+}
+
+// A failed write rejects in `print`. Without these listeners it would also end the process with a stack trace.
+process.stdout.on("error", () => {});
+process.stderr.on("error", () => {});
+
+process.exitCode = await main().catch((error) => {
+  process.stderr.write(`${error instanceof WrongCall ? `${USAGE}\n` : ""}fairdeal-verify: ${printable(error.message)}\n`);
+  return 2;
+});
