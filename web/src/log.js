@@ -103,21 +103,9 @@ export class Log {
    * @returns {Promise<Log>} A longer log.
    */
   async extended(events, hashes) {
-    const { log, proved } = await this.extendedAhead(events, hashes);
-    await proved();
-    return log;
-  }
-
-  /**
-   * Like `extended`, but returns while signatures and commitments are still being checked.
-   * Nothing that follows from `log` counts until `proved()` has resolved.
-   * @param {Record<string, any>[]} events
-   * @param {string[]} [hashes]
-   */
-  async extendedAhead(events, hashes) {
     hashes ??= await Promise.all(events.map((event) => digest("event", event)));
     const log = this.copy();
-    /** @type {Promise<Fault | null>[]} */
+    /** @type {Promise<Fault | null>[]} These run side by side while later events are read. */
     const proofs = [];
     const proved = async () => {
       const fault = (await Promise.all(proofs)).find(Boolean);
@@ -142,7 +130,8 @@ export class Log {
         throw asFault(error).at(n, where);
       }
     }
-    return { log, proved };
+    await proved();
+    return log;
   }
 
   /**

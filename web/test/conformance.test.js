@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { digest, encode, toHex } from "../src/bytes.js";
@@ -8,7 +7,7 @@ import { blind1, shuffle, verify } from "../src/index.js";
 import { Log } from "../src/log.js";
 import { checkMeld, meldPoints } from "../src/melds.js";
 import { firstDealer } from "../src/shuffle.js";
-import { CASES, inputsOf, linesOf, narrowed, pathOf } from "./support/conformance.js";
+import { CASES, inputsOf, linesOf, narrowed, textOf } from "./support/conformance.js";
 
 for (const { name, expect } of CASES) {
   test(`case ${name}`, async () => {
@@ -21,7 +20,7 @@ for (const { name, expect } of CASES) {
 }
 
 test("every value of the worked example", async () => {
-  const example = JSON.parse(readFileSync(pathOf("conformance/example.json"), "utf8"));
+  const example = JSON.parse(textOf("conformance/example.json"));
   const { events } = example.record;
   example.encoded_events.forEach((text, n) => assert.equal(toHex(encode("event", events[n])), toHex(Buffer.from(text))));
   assert.deepEqual(await Promise.all(events.map((event) => digest("event", event))), example.hashes);

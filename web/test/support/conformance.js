@@ -4,7 +4,9 @@ import { fileURLToPath } from "node:url";
 /** A path in the checkout. */
 export const pathOf = (name) => fileURLToPath(new URL(`../../../${name}`, import.meta.url));
 
-export const linesOf = (name) => readFileSync(pathOf(name), "utf8").trim().split("\n").map((line) => JSON.parse(line));
+export const textOf = (name) => readFileSync(pathOf(name), "utf8");
+
+export const linesOf = (name) => textOf(name).trim().split("\n").map((line) => JSON.parse(line));
 
 export const CASES = linesOf("conformance/cases.jsonl");
 
