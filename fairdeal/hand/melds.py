@@ -23,7 +23,7 @@ def new_meld(kind: str, cards: Sequence[str]) -> Meld:
     """The set or run that these cards make, in this order."""
     real = [card for card in cards if card != JOKER]
     if len(cards) < 3:
-        raise illegal("meld_too_short", cards=list(cards))
+        raise illegal("meld_too_short", cards=len(cards))
     if not real:
         raise illegal("meld_of_jokers")
     return _new_set(tuple(cards), real) if kind == "set" else _new_run(tuple(cards), real[0])
