@@ -1,0 +1,297 @@
+// One seat on a server: a Player, its storage and its requests.
+
+import { Refused, ServiceError, Untrusted } from "./errors.js";
+import { Invite } from "./invite.js";
+import { Keeper } from "./keeper.js";
+import { Transport, following, pause } from "./transport.js";
+
+const PASS_MS = 600_000;
+const LONGEST_WAIT = 30;
+const REFUSALS = ["stale_anchor", "illegal_move", "out_of_order", "bad_signature", "bad_commitment", "bad_pass", "wrong_seat", "malformed_event"];
+
+/**
+ * @typedef {object} Options
+ * @property {import("./store.js").Storage} storage
+ * @property {boolean} [allowHttp] Allows plain HTTP beyond loopback.
+ * @property {number} [patience] Seconds for which a failed request is retried: 60 unless given.
+ * @property {AbortSignal} [signal] Gives up this call.
+ */
+
+/** @typedef {import("./player.js").Move} Move */
+/** @typedef {import("../typedefs.js").GameEvent} GameEvent */
+/** @typedef {import("./player.js").Signed} Signed */
+
+export class Client {
+  #keeper;
+  #player;
+  #transport;
+  #closing = new AbortController();
+  #frozen = false;
+  /** @type {{n: number, at: number} | null} The server's deadline, and the event that it was given for. */
+  #deadline = null;
+  /** The position of the last event that a call has returned. */
+  #returned = -1;
+
+  /**
+   * @private
+   * @param {Keeper} keeper
+   * @param {Transport} transport
+   */
+  constructor(keeper, transport) {
+    this.#keeper = keeper;
+    this.#player = keeper.player;
+    this.#transport = transport;
+    if (keeper.resumed) this.#returned = this.#player.last;
+  }
+
+  /**
+   * Stores a new seed and key, and takes the seat. If the storage holds that seat already, it carries on with
+   * the first name and phrase. Both become public for good.
+   * @param {string | Invite} link
+   * @param {Options & {name: string, phrase?: string, rules?: Partial<import("../typedefs.js").Rules>}} options
+   */
+  static async join(link, { storage, name, phrase = "", rules, signal = new AbortController().signal, ...network }) {
+    const invite = await Invite.parse(link instanceof Invite ? link.link : link);
+    const transport = new Transport(invite.server, network);
+    const record = () => transport.send(`/v1/games/${invite.game}`, { signal });
+    const client = new Client(await Keeper.start(storage, invite, { name, phrase, rules }, record), transport);
+    await client.#catchUp(signal);
+    return client;
+  }
+
+  /**
+   * Carries on from storage. It needs no network for a finished game, or with `catchUp: false`.
+   * @param {string} game
+   * @param {number} seat
+   * @param {Options & {catchUp?: boolean}} options
+   */
+  static async resume(game, seat, { storage, catchUp = true, signal = new AbortController().signal, ...network }) {
+    const keeper = await Keeper.load(storage, game, seat);
+    const client = new Client(keeper, new Transport(keeper.invite.server, network));
+    if (catchUp && !client.caught) await client.#catchUp(signal);
+    return client;
+  }
+
+  get game() {
+    return this.#keeper.invite.game;
+  }
+
+  get seat() {
+    return this.#keeper.invite.seat;
+  }
+
+  get rules() {
+    return this.#player.rules;
+  }
+
+  /** Whether the game has ended or been aborted. */
+  get finished() {
+    return this.#player.finished;
+  }
+
+  /** Whether the stand-in has this seat. */
+  get away() {
+    return this.#player.away;
+  }
+
+  /** @returns {"move" | null} */
+  get due() {
+    return this.#player.due === "move" && !this.#frozen ? "move" : null;
+  }
+
+  /** What the operator was caught at, or null. */
+  get caught() {
+    return this.#player.accusation();
+  }
+
+  /** Of the running turn, by the server's clock, or null. */
+  get secondsLeft() {
+    if (this.#deadline?.n !== this.#player.last) return null;
+    return Math.max(0, this.#deadline.at - this.#transport.now()) / 1000;
+  }
+
+  /** What this seat may see, in the form that a policy takes. */
+  view() {
+    return this.#player.view();
+  }
+
+  /** What lies face up, worked out from the events. */
+  table() {
+    return this.#player.table();
+  }
+
+  /** The text of the file to keep: the record with this seat's receipts. */
+  evidence() {
+    return this.#player.evidence();
+  }
+
+  /** The verifier's report on `evidence()`, under the invite's key. */
+  verify() {
+    return this.#player.verify();
+  }
+
+  /** Ends every call in progress. The game goes on. */
+  close() {
+    this.#closing.abort(new ServiceError("closed", "this client is closed"));
+  }
+
+  /**
+   * The new events as soon as there are any, or none after `seconds`. It reveals the seed once the table is full.
+   * @param {{seconds?: number, signal?: AbortSignal}} [options]
+   */
+  async wait({ seconds = 25, signal } = {}) {
+    if (typeof seconds !== "number" || !(seconds >= 0)) throw new TypeError("seconds is a number, 0 or more");
+    const until = performance.now() + Math.min(seconds, LONGEST_WAIT) * 1000;
+    const left = () => Math.max(0, until - performance.now());
+    return this.#call(signal, async (signal) => {
+      const from = this.#returned;
+      while (!this.finished) {
+        await this.#advance(signal, this.#player.last > from ? 0 : Math.ceil(left() / 1000));
+        if (this.#player.last > from || left() === 0) break;
+        await pause(Math.min(left(), 250), signal);
+      }
+    });
+  }
+
+  /**
+   * Signs and sends a move, again if a seat left or came back meanwhile, and never for a later turn.
+   * @param {Move} move
+   * @param {{signal?: AbortSignal}} [options]
+   */
+  async move(move, { signal } = {}) {
+    const position = this.#player.position;
+    const fixed = structuredClone(move);
+    return this.#call(signal, (signal) => this.#submit(() => this.#player.move(fixed, position), signal));
+  }
+
+  /**
+   * Hands the seat to the stand-in.
+   * @param {{signal?: AbortSignal}} [options]
+   */
+  leave({ signal } = {}) {
+    return this.#call(signal, (signal) => this.#submit(() => this.#player.leave(), signal));
+  }
+
+  /**
+   * Takes the seat back from the stand-in.
+   * @param {{signal?: AbortSignal}} [options]
+   */
+  comeBack({ signal } = {}) {
+    return this.#call(signal, (signal) => this.#submit(() => this.#player.comeBack(), signal));
+  }
+
+  /**
+   * Runs a task, and returns the events that no call has returned yet.
+   * @param {AbortSignal | undefined} signal
+   * @param {(signal: AbortSignal) => Promise<void>} task
+   * @returns {Promise<GameEvent[]>}
+   */
+  async #call(signal, task) {
+    await following([this.#closing.signal, signal], async (joint) => {
+      this.#player.checkTrust();
+      await task(joint);
+      await this.#keeper.flush();
+    });
+    const events = this.#player.eventsAfter(this.#returned);
+    this.#returned = this.#player.last;
+    return events;
+  }
+
+  /** @param {AbortSignal} signal */
+  async #catchUp(signal) {
+    this.#player.checkTrust();
+    try {
+      if (!this.finished) await this.#advance(signal, 0);
+    } catch (error) {
+      if (!this.#frozen || error instanceof Untrusted) throw error;
+    }
+  }
+
+  /**
+   * Looks at the table, and sends the join and the reveal when they are due.
+   * @param {AbortSignal} signal
+   * @param {number} held
+   */
+  async #advance(signal, held) {
+    const { joined, due } = this.#player;
+    // A join whose answer was lost shows in the record.
+    if (!joined && this.#keeper.resumed) await this.#look(signal);
+    if (this.#player.joined) await this.#look(signal, joined && due !== "reveal" ? held : 0);
+    for (const step of /** @type {const} */ (["join", "reveal"])) {
+      if (this.#player.due !== step) continue;
+      try {
+        await this.#submit(() => (step === "join" ? this.#player.join() : this.#keeper.reveal()), signal);
+      } catch (error) {
+        // Another call or instance did it first, or the game was aborted.
+        if (!(error instanceof Refused && this.#player.joined && this.#player.due !== step)) throw error;
+      }
+    }
+  }
+
+  /**
+   * @param {AbortSignal} signal
+   * @param {number} [held]
+   */
+  async #look(signal, held = 0) {
+    if (this.#player.joined) {
+      try {
+        return await this.#ask(`view?after=${this.#player.last}&wait=${held}`, { held, signal });
+      } catch (error) {
+        if (!(error instanceof ServiceError && error.code === "key_retired")) throw error;
+      }
+    }
+    await this.#keeper.receive(await this.#record(signal));
+  }
+
+  /** @param {AbortSignal} signal */
+  #record(signal) {
+    return this.#transport.send(`/v1/games/${this.game}`, { signal });
+  }
+
+  /**
+   * Sends one of this seat's events, and signs it again for as long as it is overtaken and still stands.
+   * @param {() => Promise<Signed>} sign Throws if the event cannot be made now.
+   * @param {AbortSignal} signal
+   */
+  async #submit(sign, signal) {
+    const signed = () => this.#keeper.signing(sign);
+    for (let request = await signed(); ; ) {
+      const after = this.#player.last;
+      const body = request.event.type === "join" ? { ...request, invite: this.#keeper.invite.token } : request;
+      let refusal = null;
+      try {
+        await this.#ask(`events?after=${after}`, { body, signal });
+      } catch (error) {
+        if (!(error instanceof ServiceError)) throw error;
+        this.#frozen ||= error.code === "frozen";
+        if (![...REFUSALS, "key_retired"].includes(error.code)) throw error;
+        refusal = error;
+      }
+      if (this.#player.holds(request)) return;
+      await this.#look(signal);
+      if (this.#player.holds(request)) return;
+      const next = await signed();
+      if (next.anchor === request.anchor) {
+        const said = refusal ? `: ${refusal.message}` : "";
+        throw new ServiceError("legal_move_refused", `the operator turned down what the rules allow${said}`, refusal?.status);
+      }
+      request = next;
+    }
+  }
+
+  /**
+   * Makes a request under this seat's pass, and takes in the view that comes back.
+   * @param {string} route
+   * @param {import("./transport.js").Request} request
+   */
+  async #ask(route, request) {
+    const pass = () => this.#player.pass(this.#transport.now() + PASS_MS);
+    const view = await this.#transport.send(`/v1/games/${this.game}/${route}`, { ...request, pass });
+    await this.#keeper.receive(view, () => this.#record(request.signal));
+    if (view.receipt?.n === this.#player.last) {
+      this.#deadline = Number.isSafeInteger(view.table?.deadline) ? { n: view.receipt.n, at: view.table.deadline } : null;
+    }
+    this.#frozen = view.state === "frozen" && !this.finished;
+    if (this.#frozen) throw new ServiceError("frozen", "the server was restored from a backup, and this game will never go on");
+  }
+}

@@ -1,0 +1,333 @@
+// The player's side of protocol.md section 7, with no I/O. Its caller runs one asynchronous call at a time.
+
+import { digest } from "../bytes.js";
+import { examine } from "../examine.js";
+import { asFault, Fault } from "../fault.js";
+import { checkOrder } from "../order.js";
+import { POLICIES } from "../replay.js";
+import { badMember, checkShape, SHAPES } from "../shapes.js";
+import { sign } from "../signatures.js";
+import { Answers } from "./answers.js";
+import { Refused, Untrusted, refused, untrusted } from "./errors.js";
+import { History } from "./history.js";
+import { keyPair } from "./secrets.js";
+
+/** @import { Receipt, Step } from "../typedefs.js" */
+/** @import { Answer } from "./answers.js" */
+/** @import { Why } from "./errors.js" */
+/** @import { Secrets } from "./secrets.js" */
+/** @typedef {{type: "draw"} | {type: "play", discard: string, steps?: Step[], take?: boolean}} Move */
+/** @typedef {{event: Record<string, any>, anchor: string}} Signed */
+/** @typedef {{events: object[], seal: string, receipts: Receipt[]}} Held */
+/** @typedef {Why & {answer: Held, evidence: Held, complete: boolean}} Proof `complete` if `evidence` is a violation. */
+/** @typedef {{game: string, seat: number, operator: string}} Seat */
+
+const LOCK = 4;
+
+/**
+ * The text of an evidence file, in ASCII.
+ * @param {Held} held
+ */
+function fileOf({ events, seal, receipts }) {
+  const text = JSON.stringify({ format: "fairdeal/1", events, seal, ...(receipts.length > 0 && { receipts }) });
+  return `${text.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
+}
+
+/** @type {(history: History) => Held} */
+const heldIn = ({ log, seal, receipts }) => ({ events: log.events, seal, receipts });
+
+export class Player {
+  #seat;
+  #secrets;
+  #keys;
+  #answers;
+  #history = new History();
+  /** @type {Proof | null} */
+  proof = null;
+
+  /**
+   * @param {Seat} seat
+   * @param {Secrets} secrets
+   * @param {{privateKey: CryptoKey, publicKey: string}} keys
+   * @param {Answers} answers
+   */
+  constructor(seat, secrets, keys, answers) {
+    this.#seat = seat;
+    this.#secrets = secrets;
+    this.#keys = keys;
+    this.#answers = answers;
+  }
+
+  /**
+   * @param {Seat} seat
+   * @param {Secrets} secrets
+   * @param {Record<string, any>} record
+   */
+  static async open(seat, secrets, { format, events, seal }) {
+    for (const member of /** @type {const} */ (["name", "phrase"])) {
+      if (!SHAPES[member].fits(secrets[member])) throw new Refused(badMember(member, SHAPES[member].words));
+    }
+    if (![secrets.seed, secrets.secret].every(SHAPES.hash.fits)) throw new TypeError("a seed and a key are 32 bytes");
+    const player = new Player(seat, secrets, await keyPair(secrets.secret), await Answers.for(seat));
+    const answer = await player.#answers.check({ format, events, seal });
+    const game = answer.events[0].rules?.game;
+    if (typeof game === "string" && game !== "hand-saudi") throw untrusted("unsupported_format", "other_game", { game: game.slice(0, 40) });
+    player.#history = await player.#history.with(answer).catch((error) => Promise.reject(new Untrusted(asFault(error))));
+    return player;
+  }
+
+  get #log() {
+    return this.#history.log;
+  }
+
+  /** This player's seat in the log, if its own key holds it. */
+  get #own() {
+    const holder = this.#log.seats[this.#seat.seat];
+    return holder?.key === this.#keys.publicKey ? holder : null;
+  }
+
+  get rules() {
+    return { ...this.#log.open.rules };
+  }
+
+  get last() {
+    return this.#history.last;
+  }
+
+  get finished() {
+    return this.#log.isOver;
+  }
+
+  get joined() {
+    return this.#own !== null;
+  }
+
+  get away() {
+    return Boolean(this.#own?.away);
+  }
+
+  /** Names the point of play that a move is for. Only an `away` or a `back` leaves it as it is. */
+  get position() {
+    return this.#log.events.findLastIndex(({ type }) => type !== "away" && type !== "back");
+  }
+
+  get due() {
+    const { table, hand, receipts } = this.#history;
+    if (this.proof || this.finished) return null;
+    if (!this.#own) return "join";
+    if (this.#log.phase === "revealing") return !this.#own.reveal && receipts.some(({ n }) => n >= LOCK) ? "reveal" : null;
+    return this.#log.phase === "playing" && table?.turn === this.#seat.seat && !table.finish && hand && !this.away ? "move" : null;
+  }
+
+  /** @param {number} n */
+  eventsAfter(n) {
+    return structuredClone(this.#log.events.slice(n + 1));
+  }
+
+  table() {
+    return structuredClone(this.#history.faceUp());
+  }
+
+  view() {
+    const { table, hand } = this.#round();
+    return structuredClone(table.view(this.#seat.seat, hand));
+  }
+
+  #round() {
+    const { table, hand } = this.#history;
+    if (!table || this.#log.phase !== "playing") throw refused("out_of_order", "no_turn_running");
+    if (!hand) throw refused("out_of_order", "hand_not_shown");
+    return { table, hand };
+  }
+
+  held() {
+    return heldIn(this.#history);
+  }
+
+  evidence() {
+    return fileOf(this.proof?.evidence ?? this.held());
+  }
+
+  verify() {
+    return this.#report(this.proof?.evidence ?? this.held());
+  }
+
+  /** @param {Held} held */
+  async #report(held) {
+    return (await examine(fileOf(held), { keys: [this.#seat.operator] })).report;
+  }
+
+  accusation() {
+    return this.proof && new Untrusted(this.proof, true);
+  }
+
+  checkTrust() {
+    if (this.proof) throw this.accusation();
+  }
+
+  /** @param {object} [agreed] */
+  checkRules(agreed = {}) {
+    const rules = /** @type {Record<string, unknown>} */ (this.rules);
+    for (const [name, value] of Object.entries(agreed)) {
+      if (!Object.hasOwn(rules, name)) throw new TypeError(`there is no house rule "${name}"`);
+      if (value !== undefined && value !== rules[name]) throw untrusted("wrong_game", "other_rules");
+    }
+  }
+
+  /** @param {Record<string, any>} answer A view or a record. */
+  async receive(answer) {
+    this.checkTrust();
+    await this.#take(await this.#answers.check(answer));
+  }
+
+  /** @param {Held} held What an instance for this seat has stored. */
+  async merge({ events, seal, receipts }) {
+    const record = await this.#answers.check({ events, seal });
+    await this.#take({ ...record, receipts: await Promise.all(receipts.map((receipt) => this.#answers.receipt(receipt))) });
+  }
+
+  /** @param {Answer} answer */
+  async #take(answer) {
+    const old = this.#history;
+    let next;
+    try {
+      next = await old.with(answer);
+    } catch (error) {
+      throw await this.#accuse(asFault(error), answer);
+    }
+    // A good receipt for another key: someone else used the invite, or the operator took the seat. Neither can be proved.
+    if (answer.receipts.some(({ key }) => key !== this.#keys.publicKey)) {
+      throw untrusted("wrong_seat", "not_your_key", { seat: this.#seat.seat });
+    }
+    const opened = next.log.events.findLastIndex(({ type }) => ["score", "end", "abort"].includes(type));
+    if (opened > old.last || next.receipts.some((receipt) => receipt.n <= opened && !old.receipts.includes(receipt))) {
+      const { verdict, findings } = await this.#report(heldIn(next));
+      if (verdict === "violation") throw await this.#accuse(findings[0], answer);
+    }
+    this.#history = next;
+  }
+
+  /**
+   * Keeps the proof. Of two histories either may be the one that the other's receipts convict.
+   * @param {Why} why
+   * @param {Answer} answer
+   */
+  async #accuse({ code, reason, facts, message }, { events, start, before, seal, receipts: shown }) {
+    const receipts = [...this.#history.receipts, ...shown];
+    const ours = { ...this.held(), receipts };
+    const linked = start === 0 || before === this.#log.hashes[start - 1];
+    const theirs = linked ? [{ events: [...this.#log.events.slice(0, start), ...events], seal, receipts }] : [];
+    const files = reason === "two_histories" || events.length === 0 ? [ours, ...theirs] : [...theirs, ours];
+    const reports = await Promise.all(files.map((file) => this.#report(file)));
+    const convicting = files.find((_, i) => reports[i].verdict === "violation");
+    const answer = { events, seal, receipts: shown };
+    this.proof = { code, reason, facts, message, answer, evidence: convicting ?? files[0], complete: Boolean(convicting) };
+    return this.accusation();
+  }
+
+  /** @param {Record<string, any>} record The operator's copy, which this seat's receipts may convict. */
+  async completeProof({ events, seal }) {
+    if (!this.proof || this.proof.complete) return;
+    if (!(await this.#answers.check({ events, seal }).catch(() => null))) return;
+    const evidence = { events, seal, receipts: this.proof.evidence.receipts };
+    if ((await this.#report(evidence)).verdict === "violation") this.proof = { ...this.proof, evidence, complete: true };
+  }
+
+  /**
+   * Whether the log has this request's event.
+   * @param {Signed} request
+   */
+  holds({ event }) {
+    return this.#log.events.some((logged) => "sig" in logged && logged.sig === event.sig);
+  }
+
+  /** @param {number} expires */
+  async pass(expires) {
+    const { game, seat } = this.#seat;
+    return `Seat ${seat}.${expires}.${await sign(this.#keys.privateKey, "view", [game, seat, expires])}`;
+  }
+
+  async join() {
+    const { seat } = this.#seat;
+    if (this.#log.seats[seat]) throw refused("out_of_order", "seat_taken", { seat });
+    this.#checkPolicies();
+    const commitment = await this.#commitment();
+    return this.#sign({ type: "join", name: this.#secrets.name, key: this.#keys.publicKey, commitment });
+  }
+
+  #commitment() {
+    return digest("player-seed", [this.#seat.game, this.#seat.seat, this.#secrets.seed, this.#secrets.phrase]);
+  }
+
+  /** Whether the seed is still the one that it joined with. If not, the operator is right to refuse the reveal. */
+  async opensCommitment() {
+    return !this.#own || this.#own.commitment === (await this.#commitment());
+  }
+
+  /** @param {(lock: string) => Promise<boolean>} bind Stores the lock, and says whether it is the only one. */
+  async reveal(bind) {
+    const { lock } = this.#log;
+    if (!lock || this.due !== "reveal") throw refused("out_of_order", "no_lock_yet");
+    this.#checkPolicies();
+    if (!(await bind(lock))) {
+      const answer = await this.#answers.check(this.held());
+      throw await this.#accuse(new Fault("receipt_conflict", "two_histories"), answer);
+    }
+    return this.#sign({ type: "reveal", seed: this.#secrets.seed, phrase: this.#secrets.phrase });
+  }
+
+  #checkPolicies() {
+    for (const policy of [this.#log.open.stand_in, ...this.#log.seats.map((seat) => seat?.policy)]) {
+      if (policy && !POLICIES.has(policy)) throw untrusted("unknown_policy", "policy_not_known", { policy });
+    }
+  }
+
+  /**
+   * @param {Move} move
+   * @param {number} position The `position` at which the player chose it.
+   */
+  async move(move, position) {
+    if (move?.type !== "draw" && move?.type !== "play") throw new TypeError('a move\'s type is "draw" or "play"');
+    if (!this.finished && position !== this.position) throw refused("stale_anchor", "turn_is_over");
+    const body = move.type === "play" ? { ...move, take: move.take ?? false, steps: move.steps ?? [] } : move;
+    return this.#sign(body, (event) => {
+      if (this.away) throw refused("out_of_order", "signed_while_away");
+      const { table, hand } = this.#round();
+      if (event.type === "play") table.copy().play(event.seat, event, hand);
+      else table.copy().follow(event);
+    });
+  }
+
+  leave() {
+    return this.#sign({ type: "away" });
+  }
+
+  comeBack() {
+    return this.#sign({ type: "back" });
+  }
+
+  /**
+   * Puts an event through the verifier's checks, and signs it.
+   * @param {Record<string, any>} members
+   * @param {(event: import("../typedefs.js").GameEvent) => void} [checkMore]
+   * @returns {Promise<Signed>}
+   */
+  async #sign(members, checkMore) {
+    this.checkTrust();
+    const { seat } = this.#seat;
+    if (this.finished) throw refused("out_of_order", "game_is_over");
+    if (members.type !== "join" && !this.joined) throw refused("out_of_order", "no_player_there", { seat });
+    const body = { ...members, seat };
+    try {
+      const extra = ["n", "prev", "at", "sig"].find((member) => member in members);
+      if (extra) throw new Fault("malformed_event", "extra_member", { type: members.type, member: extra });
+      const event = checkShape({ ...body, n: 0, prev: null, at: Number.MAX_SAFE_INTEGER, sig: "0".repeat(128) });
+      checkOrder(this.#log, event);
+      checkMore?.(event);
+    } catch (error) {
+      throw error instanceof Fault ? new Refused(error) : error;
+    }
+    const anchor = /** @type {string} */ (this.#log.anchor(members.type, seat));
+    return { event: { ...body, sig: await sign(this.#keys.privateKey, "player", [anchor, body]) }, anchor };
+  }
+}

@@ -1,0 +1,108 @@
+// One seat's entries in the app's storage. Each has a key of its own, so that an instance which is behind
+// cannot undo the lock or the proof when it saves.
+
+import { Queue } from "./queue.js";
+
+const FORMAT = "fairdeal-web-seat/1";
+
+/**
+ * Where a client keeps its secrets and evidence. Either method may be asynchronous.
+ * @typedef {object} Storage
+ * @property {(key: string) => Promise<string | null | undefined> | string | null | undefined} get
+ *   The value last set, or nothing if there is none. It must throw if it cannot tell.
+ * @property {(key: string, value: string) => unknown} set Replaces the value whole, and is done once that is durable.
+ */
+
+/** @typedef {"seat" | "evidence" | "claim" | "lock" | "caught"} Entry */
+
+/** @type {Map<string, {queue: Queue, users: number}>} */
+const queues = new Map();
+
+/** @param {Entry} entry */
+export function damaged(entry) {
+  return new TypeError(`this seat's stored "${entry}" entry is damaged`);
+}
+
+export class Store {
+  #storage;
+  #name;
+
+  /**
+   * @param {Storage} storage
+   * @param {string} game
+   * @param {number} seat
+   */
+  constructor(storage, game, seat) {
+    if (typeof storage?.get !== "function" || typeof storage.set !== "function") {
+      throw new TypeError("storage is an object with get(key) and set(key, value)");
+    }
+    if (!/^[0-9a-f]{64}$/.test(game) || ![0, 1, 2, 3].includes(seat)) {
+      throw new TypeError("a game's id is 64 lower-case hex digits, and a seat is 0, 1, 2 or 3");
+    }
+    this.#storage = storage;
+    this.#name = `fairdeal-${game}-${seat}`;
+  }
+
+  /**
+   * @param {Entry} entry
+   * @returns {Promise<any>} Null if there is none.
+   */
+  async read(entry) {
+    const text = await this.#storage.get(`${this.#name}.${entry}`);
+    if (text === null || text === undefined) return null;
+    let saved;
+    try {
+      saved = JSON.parse(text);
+    } catch {
+      // The parser's own message quotes the text, which is secret.
+    }
+    if (typeof saved?.format === "string" && saved.format !== FORMAT && saved.format.startsWith("fairdeal-web-seat/")) {
+      throw new TypeError("this seat was stored by a later release of fairdeal");
+    }
+    if (saved?.format !== FORMAT || !saved[entry]) throw damaged(entry);
+    return saved[entry];
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {unknown} value
+   */
+  async write(entry, value) {
+    await this.#storage.set(`${this.#name}.${entry}`, JSON.stringify({ format: FORMAT, [entry]: value }));
+  }
+
+  /**
+   * Binds the seed to this lock for good, and says whether that is the only lock it is bound to.
+   *
+   * Processes share no mutex, so this is Lamport's splitter: of two that race with different locks, either
+   * the later one finds the other's `lock`, or the earlier one finds its `claim` overwritten.
+   * @param {string} lock
+   */
+  async bind(lock) {
+    await this.write("claim", lock);
+    const bound = await this.read("lock");
+    if (bound === null) await this.write("lock", lock);
+    else if (bound !== lock) return false;
+    return (await this.read("claim")) === lock && (await this.read("lock")) === lock;
+  }
+
+  /**
+   * Runs a task while no other instance for this seat does: in any tab where there are Web Locks, and
+   * otherwise in this program.
+   * @template T
+   * @param {() => Promise<T>} task
+   * @returns {Promise<T>}
+   */
+  async alone(task) {
+    const locks = globalThis.navigator?.locks;
+    if (locks) return locks.request(this.#name, task);
+    const shared = queues.get(this.#name) ?? { queue: new Queue(), users: 0 };
+    queues.set(this.#name, shared);
+    shared.users++;
+    try {
+      return await shared.queue.run(task);
+    } finally {
+      if (--shared.users === 0) queues.delete(this.#name);
+    }
+  }
+}
