@@ -1,0 +1,45 @@
+// The five lines under the verdict. A line is confirmed only if it was checked to the end, under a trusted key.
+
+/**
+ * @typedef {"deal" | "moves" | "scores" | "computers" | "seat"} Topic
+ * @typedef {"confirmed" | "partial" | "unproved" | "failed" | "unchecked" | "none"} Status
+ * @typedef {{topic: Topic, status: Status, why: string}} Line
+ */
+
+/** @type {Topic[]} */
+const TOPICS = ["deal", "moves", "scores", "computers", "seat"];
+
+/** Every other violation is one of the moves. @type {Record<string, Topic>} */
+const TOPIC_OF = {
+  bad_commitment: "deal",
+  wrong_dealer: "deal",
+  wrong_score: "scores",
+  bot_deviation: "computers",
+  receipt_conflict: "seat",
+};
+
+/** @param {import("./types.js").Report} report @param {string} code */
+export const found = (report, code) => report.findings.some((finding) => finding.code === code);
+
+/** @param {import("./types.js").Outcome} outcome @param {Topic} topic @returns {[Status, string]} */
+function judge({ report, own, standIn }, topic) {
+  if (report.verdict !== "verified" && report.verdict !== "unconfirmed") {
+    const here = report.verdict === "violation" && (TOPIC_OF[report.findings[0].code] ?? "moves") === topic;
+    return here ? ["failed", "failed"] : ["unchecked", "stopped"];
+  }
+  if (topic === "seat" && own.seats.length === 0) return ["unchecked", "noReceipts"];
+  if (topic === "computers" && found(report, "unknown_policy")) return ["unchecked", "unknownPolicy"];
+  if (report.rounds.length === 0) return ["unchecked", "notYet"];
+  if (topic === "computers" && !standIn && report.seats.every((seat) => seat.policy === null)) return ["none", "noComputers"];
+  if (found(report, "unpinned_key")) return ["unproved", "unproved"];
+  const finished = !found(report, "in_progress") && !found(report, "aborted");
+  if (topic === "seat") return finished && own.everyRound ? ["confirmed", "seat"] : ["partial", "seatPartial"];
+  return finished ? ["confirmed", topic] : ["partial", "partial"];
+}
+
+/** @param {import("./types.js").Outcome} outcome @returns {Line[]} */
+export const lines = (outcome) =>
+  TOPICS.map((topic) => {
+    const [status, why] = judge(outcome, topic);
+    return { topic, status, why };
+  });

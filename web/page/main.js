@@ -1,0 +1,123 @@
+// Wires the form to the screen. Any change to an input clears the verdict.
+import { requireSupport } from "./check.js";
+import { byId, field } from "./dom.js";
+import { readText } from "./files.js";
+import { isolate, language, preferred, setLanguage, t } from "./language.js";
+import { keep, recall } from "./memory.js";
+import { clear, redraw, run, showProblem } from "./screen.js";
+import { pageAddress, served } from "./site.js";
+import { forgetKeys } from "./trust.js";
+
+/** @type {import("./types.js").Subject | null} */
+let subject = null;
+/** @type {File | null} */
+let receipts = null;
+
+/** @param {string} id @param {string} type @param {(event: Event) => unknown} listener */
+const on = (id, type, listener) => byId(id).addEventListener(type, listener);
+
+function recheck() {
+  if (subject) run({ subject, receipts, key: field("key").value.trim(), remember: field("remember").checked });
+  else clear();
+}
+
+/** Makes one input the thing to check, and empties the others. @param {typeof subject} next @param {string} [from] */
+function choose(next, from = "") {
+  subject = next;
+  for (const id of ["game-id", "pasted"]) if (id !== from) field(id).value = "";
+  byId("record-name").textContent = next?.kind === "file" && next.blob instanceof File ? isolate(next.blob.name) : "";
+  if (from !== "game-id" || next === null) forgetLink();
+  recheck();
+}
+
+/** The address must not go on naming a game that is no longer the one shown. */
+function forgetLink() {
+  if (location.hash) history.replaceState(null, "", location.href.split("#")[0]);
+}
+
+function followLink() {
+  const typed = new URLSearchParams(location.hash.slice(1)).get("game");
+  field("game-id").value = typed ?? "";
+  choose(typed === null ? null : { kind: "id", typed }, "game-id");
+}
+
+/** @param {File | null} file */
+function setReceipts(file) {
+  receipts = file;
+  byId("receipts-name").textContent = file ? isolate(file.name) : "";
+  byId("remove-receipts").hidden = !file;
+  recheck();
+}
+
+/** The field is emptied, so that picking the same file again is a change. @param {string} id @param {(file: File) => unknown} use */
+function onFile(id, use) {
+  on(id, "change", () => {
+    const file = field(id).files?.[0];
+    field(id).value = "";
+    if (file) use(file);
+  });
+}
+
+/** @param {File} file */
+async function useKeyFile(file) {
+  clear();
+  try {
+    // An empty file must be refused as a key, not fall back on the site's.
+    field("key").value = (await readText(file)).trim() || file.name;
+    recheck();
+  } catch (error) {
+    showProblem(error);
+  }
+}
+
+on("id-form", "submit", (event) => {
+  event.preventDefault();
+  choose({ kind: "id", typed: field("game-id").value }, "game-id");
+});
+on("check-pasted", "click", () => choose({ kind: "file", blob: new Blob([field("pasted").value]) }, "pasted"));
+for (const id of ["game-id", "pasted"]) on(id, "input", () => choose(null, id));
+onFile("record-file", (blob) => choose({ kind: "file", blob }));
+onFile("receipts-file", setReceipts);
+onFile("key-file", useKeyFile);
+on("remove-receipts", "click", () => setReceipts(null));
+on("key", "input", () => {
+  if (subject?.kind === "sample") subject = null;
+  clear();
+});
+on("use-key", "click", recheck);
+on("forget", "click", () => {
+  forgetKeys();
+  clear();
+  byId("forgotten").textContent = t("forgotten");
+});
+on("sample-honest", "click", () => choose({ kind: "sample", name: "honest" }));
+on("sample-cheat", "click", () => choose({ kind: "sample", name: "cheat" }));
+on("language", "click", () => {
+  setLanguage(language() === "ar" ? "en" : "ar");
+  keep("language", [language()]);
+  redraw();
+});
+
+addEventListener("hashchange", followLink);
+addEventListener("dragover", (event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  document.body.classList.add("dragging");
+});
+addEventListener("dragleave", () => document.body.classList.remove("dragging"));
+addEventListener("drop", (event) => {
+  document.body.classList.remove("dragging");
+  const blob = event.dataTransfer?.files[0];
+  if (!blob) return;
+  event.preventDefault();
+  choose({ kind: "file", blob });
+});
+
+setLanguage(preferred([...recall("language"), ...navigator.languages]));
+byId("id-form").hidden = byId("save-copy").hidden = !served;
+byId("offline-hint").hidden = served;
+byId("key-box").toggleAttribute("open", !served);
+if (served) byId("save-copy").setAttribute("href", pageAddress);
+redraw();
+requireSupport().catch(showProblem);
+if (location.hash) followLink();

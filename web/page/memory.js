@@ -1,0 +1,24 @@
+// What the page keeps between visits. Where storage is refused, it keeps nothing and still works.
+
+/** @typedef {"site-keys" | "user-keys" | "language"} Slot */
+
+// Two operators may share an origin under different path prefixes.
+const folder = location.pathname.replace(/[^/]*$/, "");
+
+/** @param {Slot} slot @returns {string[]} */
+export function recall(slot) {
+  try {
+    return localStorage.getItem(`fairdeal ${folder} ${slot}`)?.split("\n").filter(Boolean) ?? [];
+  } catch {
+    return [];
+  }
+}
+
+/** @param {Slot} slot @param {string[]} lines */
+export function keep(slot, lines) {
+  try {
+    localStorage.setItem(`fairdeal ${folder} ${slot}`, [...new Set(lines)].join("\n"));
+  } catch {
+    // Private browsing, or a full disk.
+  }
+}

@@ -1,0 +1,43 @@
+// The site that served this page. Addresses are relative, so a path prefix works. From disk there is no site.
+import { MAX_BYTES } from "./files.js";
+import { Problem } from "./problem.js";
+
+export const served = /^https?:$/.test(location.protocol);
+export const pageAddress = location.origin + location.pathname;
+
+/** @param {string} path */
+async function get(path) {
+  const response = await fetch(path, { cache: "no-store", signal: AbortSignal.timeout(30_000) });
+  if (!response.ok || !response.body) throw new Problem({ 404: "noGame", 410: "erased" }[response.status] ?? "unreachable");
+  const reader = response.body.getReader();
+  const chunks = [];
+  for (let size = 0, part = await reader.read(); !part.done; part = await reader.read()) {
+    size += part.value.length;
+    if (size > MAX_BYTES) {
+      await reader.cancel();
+      throw new Problem("tooLarge");
+    }
+    chunks.push(part.value);
+  }
+  return new Blob(chunks);
+}
+
+/** @param {string} game */
+export async function fetchRecord(game) {
+  if (!served) throw new Problem("offlineId");
+  try {
+    return await get(`v1/games/${game}`);
+  } catch (error) {
+    throw error instanceof Problem ? error : new Problem("unreachable");
+  }
+}
+
+/** What the site lists as its keys, or null if it did not answer with a list. @returns {Promise<string[] | null>} */
+export async function fetchKeys() {
+  try {
+    const { keys } = JSON.parse(await (await get("v1/operator")).text());
+    return keys.map((/** @type {{key: unknown}} */ entry) => String(entry.key));
+  } catch {
+    return null;
+  }
+}

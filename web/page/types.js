@@ -1,0 +1,22 @@
+/**
+ * @typedef {import("./outcome.js").Outcome} Outcome What the worker found.
+ * @typedef {Outcome["report"]} Report
+ * @typedef {Report["findings"][number]} Finding
+ * @typedef {import("./outcome.js").Round} Round
+ *
+ * @typedef {{kind: "id", typed: string} | {kind: "file", blob: Blob} | {kind: "sample", name: "honest" | "cheat"}} Subject
+ *
+ * @typedef {object} Request Everything that the player gave.
+ * @property {Subject} subject
+ * @property {Blob | null} receipts
+ * @property {string} key
+ * @property {boolean} remember
+ *
+ * @typedef {object} Context
+ * @property {import("./trust.js").Trust} trust
+ * @property {boolean} sample
+ * @property {Blob | null} fetched The record, if it came from the site.
+ *
+ * @typedef {Outcome & Context} Result
+ */
+export {};

@@ -1,0 +1,80 @@
+// One round at a time: its hands, its replay, its sums and the cards that nobody drew.
+import { drawCard, drawCards } from "../cards.js";
+import { button, h, hint, panel } from "../dom.js";
+import { ltr, t } from "../language.js";
+import { pointsText, who } from "../wording.js";
+import { replayView } from "./replay.js";
+import { showTrace } from "./trace.js";
+
+/** @import { Report, Result } from "../types.js" */
+/** @import { Deal, Ending } from "../outcome.js" */
+
+/** A hand is one stop for Tab, and the arrow keys move within it. @param {Report} report @param {Deal} deal @param {number} seat */
+function dealtHand(report, deal, seat) {
+  const cards = deal.hands[seat].map(({ card }, index) =>
+    button(drawCard(card), () => showTrace(report, deal, seat, index), { tabindex: index === 0 ? "0" : "-1", "aria-haspopup": "dialog" }),
+  );
+  const hand = h("div", { class: "cards", dir: "ltr", role: "toolbar", "aria-label": who(report, seat) }, ...cards);
+  hand.addEventListener("keydown", (event) => {
+    const from = cards.findIndex((card) => card === event.target);
+    const next = cards[{ ArrowRight: from + 1, ArrowLeft: from - 1, Home: 0, End: cards.length - 1 }[event.key] ?? -1];
+    if (!next) return;
+    event.preventDefault();
+    for (const card of cards) card.tabIndex = card === next ? 0 : -1;
+    next.focus();
+  });
+  const computer = report.seats.some((entry) => entry.seat === seat && entry.policy !== null);
+  const tags = [computer && "computer", seat === deal.dealer && "dealer"].map((tag) => tag && h("span", { class: "tag" }, t(tag)));
+  return [h("p", { class: "seat" }, who(report, seat), ...tags), hand];
+}
+
+/** @param {Report} report @param {Ending} ending @param {number} seat */
+function sum(report, { finish, winner, scores }, seat) {
+  const { opened, left, costs, doubled, points } = scores[seat];
+  const counted = seat !== winner && opened;
+  const why = seat === winner ? `sum.${finish}` : opened ? "sum.left" : "sum.closed";
+  const terms = counted ? costs.join(" + ") : "100";
+  const working = doubled && seat !== winner ? `(${terms}) × 2 = ` : counted && costs.length > 1 ? `${terms} = ` : "";
+  const label = [t(why), doubled && seat !== winner && t("sum.doubled")].filter(Boolean).join(t("comma"));
+  return [
+    h("p", { class: "seat" }, who(report, seat)),
+    counted && drawCards(left),
+    h("p", { class: "sum" }, `${label}: `, h("strong", {}, ltr(working + pointsText(points)))),
+  ];
+}
+
+/** @param {Result} result */
+export function roundsView({ report, rounds }) {
+  const body = h("div");
+  const tabs = rounds.map(({ round }, i) => button(t("atRound", { round }), () => open(i)));
+  const faulty = rounds.findIndex(({ frames }) => frames.some((frame) => frame.fault));
+
+  /** @param {number} index */
+  function open(index) {
+    tabs.forEach((tab, i) => tab.setAttribute("aria-pressed", String(i === index)));
+    const { deal, frames, ending, secret } = rounds[index];
+    if (!deal) {
+      body.replaceChildren(h("p", {}, t(secret ? "roundSecret" : "roundUnchecked")));
+      return null;
+    }
+    const replay = replayView(report, frames);
+    const seats = [0, 1, 2, 3];
+    body.replaceChildren(
+      h("div", { id: "hands" }, h("h3", {}, t("handsTitle")), hint(t("handsHint")), ...seats.flatMap((seat) => dealtHand(report, deal, seat))),
+      replay.element,
+    );
+    if (ending) {
+      body.append(
+        h("div", { id: "sums" }, h("h3", {}, t("sumsTitle")), ...seats.flatMap((seat) => sum(report, ending, seat))),
+        h("div", { id: "undrawn" }, h("h3", {}, t("undrawnTitle")), hint(t("undrawnHint")), drawCards(ending.undrawn)),
+      );
+    }
+    return replay;
+  }
+
+  open(Math.max(0, faulty));
+  return {
+    element: panel("rounds", t("roundsTitle"), h("div", { class: "row steps" }, ...tabs), body),
+    showFault: faulty < 0 ? null : () => open(faulty)?.showFault(),
+  };
+}

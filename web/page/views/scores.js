@@ -1,0 +1,47 @@
+// The score sheet, and each seat's jokers beside what chance gives.
+import { h, hint, panel } from "../dom.js";
+import { t } from "../language.js";
+import { jokerChances, luck, mean } from "../luck.js";
+import { nameOf, pointsText, who } from "../wording.js";
+
+/** @import { Report } from "../types.js" */
+
+const SEATS = [0, 1, 2, 3];
+
+/** @param {Report} report */
+export function scoresView(report) {
+  const row = (/** @type {string} */ label, /** @type {number[]} */ points) =>
+    h("tr", {}, h("th", { scope: "row" }, label), ...points.map((each) => h("td", {}, pointsText(each))));
+  const names = SEATS.map((seat) => h("th", { scope: "col" }, nameOf(report, seat), h("small", {}, t("seat", { seat }))));
+  const table = h(
+    "table",
+    {},
+    h("thead", {}, h("tr", {}, h("td"), ...names)),
+    h("tbody", {}, ...report.rounds.map(({ round, points }) => row(t("atRound", { round }), points))),
+    h("tfoot", {}, row(t("total"), report.totals)),
+  );
+  const winners = report.winners.length > 0 && h("p", {}, t("winners", { who: who(report, ...report.winners) }));
+  return panel("scores", t("scoresTitle"), table, winners);
+}
+
+/** @param {Report} report */
+export function luckView(report) {
+  const seats = SEATS.map((seat) => luck(report.rounds.map(({ hands }) => hands[seat])));
+  const most = Math.max(...seats.flatMap(({ dealt, expected }) => [dealt, expected]));
+  const bar = (/** @type {number} */ jokers, /** @type {string} */ kind) => {
+    const element = h("div", { class: kind });
+    element.style.width = `${(100 * jokers) / most}%`;
+    return element;
+  };
+  const figures = {
+    hand: mean(jokerChances(14)).toFixed(3),
+    dealer: mean(jokerChances(15)).toFixed(3),
+    none: Math.round(100 * jokerChances(14)[0]),
+  };
+  const rows = seats.flatMap(({ dealt, expected, few, chance }, seat) => [
+    h("p", { class: "seat" }, who(report, seat)),
+    h("div", { class: "gauge" }, t("luckGot", { count: dealt }), bar(dealt, "dealt"), t("luckChance", { count: expected.toFixed(1) }), bar(expected, "chance")),
+    hint(t(few ? "luckFew" : "luckMany", { percent: (100 * chance).toLocaleString("en", { maximumSignificantDigits: 2 }) })),
+  ]);
+  return panel("luck", t("luckTitle"), h("p", {}, t("luckIntro", figures)), ...rows, h("p", {}, t("luckNote")));
+}

@@ -1,0 +1,89 @@
+// A report's verdict, findings and moves as sentences, for the page and the picture alike.
+import { cardsText, isCard } from "./cards.js";
+import { fill, isolate, language, ltr, neutral, t } from "./language.js";
+import { found } from "./lines.js";
+import { factsAr, reasonsAr } from "./words/reasons-ar.js";
+
+/** @import { Finding, Report, Result } from "./types.js" */
+
+/** @param {Report} report @param {number} seat */
+export function nameOf(report, seat) {
+  const taken = report.seats.find((entry) => entry.seat === seat);
+  return taken ? isolate(taken.name) : t("seat", { seat });
+}
+
+/** With the seat's number, since two players may share a name. @param {Report} report @param {number[]} seats */
+export const who = (report, ...seats) =>
+  seats
+    .map((seat) => (report.seats.some((entry) => entry.seat === seat) ? t("who", { name: nameOf(report, seat), seat }) : t("seat", { seat })))
+    .join(t("comma"));
+
+/** A signed number, with its minus on the left in both languages. @param {number} points */
+export const pointsText = (points) => ltr(String(points).replace("-", "−"));
+
+/** The verdict's one sentence, and what to do about it. @param {Report} report */
+export function headline(report) {
+  const { verdict, findings: [first] } = report;
+  if (verdict === "verified") return { sentence: t("verdict.verified"), next: "" };
+  if (verdict === "unconfirmed") {
+    // Without a trusted key, "nothing is wrong so far" would promise too much.
+    const code = found(report, "unpinned_key") ? "unpinned_key" : first.code;
+    return { sentence: t(`verdict.${code}`), next: t(`next.${code}`) };
+  }
+  if (verdict === "violation" && found(report, "unpinned_key")) {
+    return { sentence: t("verdict.violationUnpinned"), next: t("next.unpinned_key") };
+  }
+  const special = ["wrong_operator", "wrong_game", "not_this_game"].includes(first.reason) ? first.reason : verdict;
+  const which = verdict === "unreadable" && first.facts.file === "receipts" ? "unreadableReceipts" : special;
+  return { sentence: t(`verdict.${which}`), next: t(`next.${special === "not_this_game" ? verdict : special}`) };
+}
+
+/** What a `draw` or `play` does. @param {any} body An event's body whose shape the verifier has checked. */
+export function actions(body) {
+  if (body.type === "draw") return t("do.draw");
+  const steps = body.steps.map((/** @type {any} */ step) =>
+    step.cards ? t("do.meld", { cards: cardsText(step.cards) }) : t(`do.${step.do}`, { card: cardsText([step.card]) }),
+  );
+  return [...(body.take ? [t("do.take")] : []), ...steps, t("do.discard", { card: cardsText([body.discard]) })].join(t("comma"));
+}
+
+/** @param {Finding} finding @param {string} name */
+function arabicFact({ reason, facts, event }, name) {
+  const value = name === "event" ? (facts.event ?? event) : facts[name];
+  if (reason === "bot_deviation" && name !== "policy") return actions(value);
+  if (["waited", "allowed", "by"].includes(name)) return ltr(Number(value) / 1000);
+  if (value?.length === 0) return "لا شيء";
+  if (isCard(value)) return cardsText([value]);
+  if (Array.isArray(value)) return value.every(isCard) ? cardsText(value) : ltr(neutral(value.join(", ")));
+  if (["end", "found", "expected"].includes(name) && Object.hasOwn(factsAr, String(value))) return factsAr[String(value)];
+  return ltr(neutral(String(value)));
+}
+
+/** @param {Finding} finding */
+function english({ code, message }) {
+  const sentence = neutral(message).replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
+  const namesCards = ["illegal_move", "bot_deviation", "receipt_conflict"].includes(code);
+  return namesCards ? sentence.replace(/\b(JK|[A2-9TJQK][SHDC])\b/g, (card) => cardsText([card])) : sentence;
+}
+
+/** The finding in full. A reason with no Arabic yet falls back on the verifier's English. @param {Finding} finding */
+export function detail(finding) {
+  if (language() === "en") return english(finding);
+  const template = reasonsAr[finding.reason];
+  return template ? `${fill(template, (name) => arabicFact(finding, name))}.` : ltr(neutral(finding.message));
+}
+
+/** @param {string} key */
+export const keyName = (key) => isolate(key.split("+")[0]);
+
+/** Whose key was used, and where it came from. @param {Result} result */
+export function keySentences({ trust, report }) {
+  const all = [...trust.sources];
+  const matching = all.filter(([key]) => key === report.operator);
+  if (all.length === 0) return [t("key.none")];
+  return [...new Set((matching.length > 0 ? matching : all).map(([key, source]) => t(`key.${source}`, { name: keyName(key) })))];
+}
+
+/** @param {Result} result */
+export const keyWarning = ({ trust }) =>
+  trust.dropped.length > 0 ? t("key.dropped", { name: trust.dropped.map(keyName).join(t("comma")) }) : "";
