@@ -4,6 +4,7 @@ import { byId, field } from "./dom.js";
 import { readText } from "./files.js";
 import { isolate, language, preferred, setLanguage, t } from "./language.js";
 import { keep, recall } from "./memory.js";
+import { Problem } from "./problem.js";
 import { clear, redraw, run, showProblem } from "./screen.js";
 import { pageAddress, served } from "./site.js";
 import { forgetKeys } from "./trust.js";
@@ -84,9 +85,10 @@ on("key", "input", () => {
   if (subject?.kind === "sample") subject = null;
   clear();
 });
-on("use-key", "click", recheck);
+on("use-key", "click", () => (subject ? recheck() : showProblem(new Problem("noSubject"))));
 on("forget", "click", () => {
   forgetKeys();
+  field("remember").checked = false;
   clear();
   byId("forgotten").textContent = t("forgotten");
 });

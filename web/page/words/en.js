@@ -39,6 +39,7 @@ export const en = {
   "problem.insecure": "Browsers check signatures only on secure pages. Open this page over https, or save it and open the saved copy.",
   "problem.badId": "That is not a game id. An id has 64 characters, from 0 to 9 and a to f. You can paste the whole link too.",
   "problem.offlineId": "This saved copy cannot fetch a game by its id. Choose the game's file.",
+  "problem.noSubject": "Now give the game to check. The key that you entered will be used.",
   "problem.badKey": "That is not an operator's key. A key is one line, with a name and two parts after it, joined by +.",
   "problem.noGame": "This site has no game with that id. Check the id, and that the game was played here.",
   "problem.erased": "This site has deleted that game. If you saved its file, choose that.",

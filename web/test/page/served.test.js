@@ -1,0 +1,130 @@
+// The page at /verify on a real server.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, before, describe, test } from "node:test";
+
+import { Client } from "../../src/index.js";
+import { PAGE } from "../../tools/build-page.js";
+import { inputsOf } from "../support/conformance.js";
+import { memory, play } from "../support/seats.js";
+import { startServer } from "../support/server.js";
+import { assertUsable, DESKTOP, enterKey, PHONE, pick, saved, skip, statusesOf, verdictOf, visit } from "./browser.js";
+
+const NAME = "<img src=x>\u2069\u202eاسم";
+const [OTHER_RECORD, { keys: [OTHER_KEY] }] = inputsOf("saved-utf16-le");
+
+describe("served", { skip }, () => {
+  let server, game, evidence, unfinished;
+  const link = (id) => `${server.url}/verify#game=${id}`;
+
+  before(async () => {
+    server = await startServer();
+    const seat = async () => Client.join((await server.openTable()).links[0], { storage: memory(), name: NAME });
+    const client = await seat();
+    await play(client);
+    game = client.game;
+    evidence = await client.evidence();
+    unfinished = (await seat()).game;
+  });
+  after(() => server?.stop());
+
+  for (const [locale, device, colorScheme] of [["en-GB", PHONE, "light"], ["ar-SA", DESKTOP, "dark"]]) {
+    test(`a link checks a game, in ${locale}, ${device.viewport.width} wide and ${colorScheme}`, () =>
+      visit(link(game), { locale, colorScheme, ...device }, async (page) => {
+        assert.equal(await verdictOf(page), "verified");
+        assert.deepEqual(await statusesOf(page), [...Array(4).fill("confirmed"), "unchecked"]);
+        assert.match(await page.innerText("#key-used"), /came from this site\.|ومصدره هذا الموقع\./);
+        assert.ok((await page.innerText("#share")).includes(link(game)));
+        assert.ok((await page.innerText("#hands")).includes("\u2068<img src=x>\ufffd\ufffdاسم\u2069"));
+        assert.equal(await page.locator("img, #sample-banner").count(), 0);
+        await assertUsable(page);
+        await pick(page, "#receipts-file", evidence);
+        assert.equal(await verdictOf(page), "verified");
+        assert.deepEqual(await statusesOf(page), Array(5).fill("confirmed"));
+      }));
+  }
+
+  test("typed ids: unfinished, unknown and malformed", () =>
+    visit(`${server.url}/verify`, {}, async (page) => {
+      const type = (id) => page.fill("#game-id", id).then(() => page.press("#game-id", "Enter"));
+      await type(unfinished.toUpperCase().replace(/\d/g, (digit) => `${"٠١٢٣٤٥٦٧٨٩"[digit]} `));
+      assert.equal(await verdictOf(page), "unconfirmed");
+      assert.equal(await page.locator(".card, .confirmed, .failed").count(), 0);
+      await assertUsable(page);
+      await type("0".repeat(64));
+      assert.match(await page.innerText("#problem"), /no game with that id/);
+      await type("12");
+      assert.match(await page.innerText("#problem"), /not a game id/);
+    }));
+
+  test("an honest record of another game is refused", async () => {
+    const body = await (await fetch(`${server.url}/v1/games/${game}`)).text();
+    const prepare = (page) => page.route("**/v1/games/*", (route) => route.fulfill({ body }));
+    await visit(link(unfinished), { prepare }, async (page) => {
+      assert.equal(await verdictOf(page), "tampered");
+      assert.match(await page.innerText("#headline"), /different game/);
+      assert.equal(await page.locator(".card, .confirmed").count(), 0);
+    });
+  });
+
+  test("a slow check never paints over a changed input", async () => {
+    let hold;
+    const held = new Promise((resolve) => (hold = resolve));
+    await visit(link(game), { prepare: (page) => page.route(`**/v1/games/${game}`, hold) }, async (page) => {
+      const route = await held;
+      assert.ok(await page.isVisible("#progress"));
+      await page.fill("#game-id", unfinished);
+      assert.ok(await page.isHidden("#progress"));
+      let workers = 0;
+      page.on("worker", () => workers++);
+      await Promise.all([page.waitForResponse("**/v1/operator"), route.continue()]);
+      await page.press("#game-id", "Enter");
+      assert.equal(await verdictOf(page), "unconfirmed");
+      assert.ok(workers <= 1, "the abandoned check went on to verify");
+    });
+  });
+
+  test("another operator's game, and the user's key in place of the site's", () =>
+    visit(link(game), {}, async (page) => {
+      await enterKey(page, OTHER_KEY);
+      assert.equal(await verdictOf(page), "tampered");
+      await enterKey(page, "");
+      await pick(page, "#record-file", OTHER_RECORD);
+      assert.match(await page.innerText("#headline"), /different key/);
+    }));
+
+  test("a key that the site drops is warned of, and a site with no keys verifies nothing", () =>
+    visit(link(game), {}, async (page) => {
+      await verdictOf(page);
+      await page.reload();
+      assert.match(await page.innerText("#key-used"), /also seen on an earlier visit/);
+      await page.route("**/v1/operator", (route) => route.fulfill({ json: { keys: [{ key: OTHER_KEY, current: true }] } }));
+      await page.reload();
+      assert.match(await page.innerText("#key-warning"), /for-tests-only\.example/);
+      assert.match(await page.innerText("#key-used"), /remembered from an earlier visit/);
+      await page.route("**/v1/operator", (route) => route.fulfill({ status: 503 }));
+      await page.evaluate(() => localStorage.clear());
+      await page.reload();
+      assert.equal(await verdictOf(page), "unconfirmed");
+    }));
+
+  test("it works under a path prefix", async () => {
+    const paths = [];
+    const strip = async (route) => {
+      const { pathname } = new URL(route.request().url());
+      paths.push(pathname);
+      await route.fulfill({ response: await route.fetch({ url: server.url + pathname.replace("/cards", "") }) });
+    };
+    await visit(`${server.url}/cards/verify#game=${game}`, { prepare: (page) => page.route(`${server.url}/**`, strip) }, async (page) => {
+      assert.equal(await verdictOf(page), "verified");
+      assert.deepEqual(paths, ["/cards/verify", `/cards/v1/games/${game}`, "/cards/v1/operator"]);
+    });
+  });
+
+  test("it saves itself, the key and the record for use offline", () =>
+    visit(link(game), {}, async (page) => {
+      assert.equal(String(await saved(page, "#save-key")), `${server.key}\n`);
+      assert.equal(JSON.parse(await saved(page, "#save-record")).events.at(-1).type, "end");
+      assert.ok((await saved(page, "#save-copy")).equals(readFileSync(PAGE)));
+    }));
+});
