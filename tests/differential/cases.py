@@ -47,7 +47,7 @@ def _events(base, number, luck, random):
     """A game's first case is the whole of it. The others stop, mostly early, just after the event that is changed."""
     if number % CASES_TO_A_GAME == 0:
         return base.events, len(base.events)
-    n = random.randrange(len(base.events) if random.random() < 0.05 else 70)
+    n = random.randrange(len(base.events) if random.random() < 0.05 else min(len(base.events), 70))
     events, rest = base.events[:n], copied(base.events[n : n + random.choice((1, 1, 2, 4))])
     if luck < 0.7:
         seat = rest[0].get("seat")
