@@ -3,12 +3,12 @@ import { createInterface } from "node:readline";
 
 import { verify } from "../src/index.js";
 
-/** @param {string | null} base64 */
-const bytes = (base64) => (base64 === null ? undefined : new Uint8Array(Buffer.from(base64, "base64")));
+/** @param {string} base64 */
+const bytes = (base64) => new Uint8Array(Buffer.from(base64, "base64"));
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { record, keys, receipts } = JSON.parse(line);
-  const report = await verify(bytes(record), { keys, receipts: bytes(receipts) }).catch((error) => ({
+  const report = await verify(bytes(record), { keys, receipts: receipts ? bytes(receipts) : undefined }).catch((error) => ({
     verdict: `raised ${error.stack}`,
   }));
   console.log(JSON.stringify(report));
