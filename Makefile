@@ -43,5 +43,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(PIP) --editable '.[dev,server]'
+	$(PIP) --editable '.[audit,dev,server]'
 	touch $@

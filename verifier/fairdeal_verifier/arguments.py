@@ -34,7 +34,7 @@ def parse(argv: Sequence[str] | None) -> Call:
     return Call(given.records, keys, given.receipts, given.json, given.round, given.derive, given.allow_http)
 
 
-class _Parser(argparse.ArgumentParser):
+class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """argparse repeats arguments, and a file's name is a stranger's text. Marks already placed can stay."""
         super().error(LEFT_TO_RIGHT_MARK.join(map(safe, message.split(LEFT_TO_RIGHT_MARK))))
@@ -68,8 +68,8 @@ def _round(text: str) -> int:
     return int(text)
 
 
-def _parser() -> _Parser:
-    parser = _Parser(
+def _parser() -> Parser:
+    parser = Parser(
         prog="fairdeal-verify",
         description="Check, on this computer, that a game of Hand Saudi was dealt, played and scored fairly.",
         epilog="Exit status: 0 verified, 1 tampered or violation, 2 unreadable or a wrong call, 3 unconfirmed. "

@@ -1,0 +1,1 @@
+"""What many records show together, and a round told move by move. Private."""

@@ -1,0 +1,1 @@
+"""Patterns across games that are worth a look. None is proof."""

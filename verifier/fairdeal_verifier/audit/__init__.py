@@ -1,0 +1,1 @@
+"""The `fairdeal-audit` command. Private."""
