@@ -23,8 +23,9 @@ class Survey:
             None if name is None else Player("account", accounts[seat]) if seat in accounts else Player("name", name)
             for seat, name in enumerate(facts["names"])
         ]
-        for part in (*self._leads, self._dealing):
-            part.add(facts, seating)
+        self._dealing.add(facts, seating)
+        for lead in self._leads:
+            lead.add(facts, seating)
 
     def results(self) -> Json:
         """`tests` says of each kind of lead whether it was `raised`, `clear` or had `too_few` games."""

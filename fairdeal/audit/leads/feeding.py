@@ -37,7 +37,7 @@ class Feeding:
             offered, taken = (sum(round[count][seat] for round in facts["rounds"]) for count in ("offered", "taken"))
             self._offered[pair] += offered
             self._taken[pair] += taken
-            if taken > CEILING * offered:
+            if taken > 1:
                 note_game(self._games[pair], facts["game"])
 
     def trials(self) -> Iterator[Trial]:

@@ -1,0 +1,71 @@
+"""Measure the leads: `python -m benchmarks.leads`. It takes about 20 minutes of CPU."""
+
+import argparse
+from collections import Counter
+from functools import partial
+from multiprocessing import Pool
+
+from benchmarks.leads.operation import CHEATS, SUSPECT, Operation
+from fairdeal.audit.survey import Survey
+from fairdeal.protocol.encoding import Json
+
+SIZES = (20, 40, 60, 80, 100, 150, 200, 300)
+
+
+def alarms(games: list[Json]) -> Counter[str]:
+    survey = Survey()
+    for facts in games:
+        survey.add(facts, {})
+    results = survey.results()
+    raised = {f"{lead['code']} against {'the suspect' * (SUSPECT in lead['players'])}" for lead in results["leads"]}
+    return Counter(
+        [*raised, *["any lead"] * bool(raised)]
+        + [f"{test['code']} tested" for test in results["tests"] if test["tested"]]
+        + [f"{name} unusual" for name, test in results["deal"].items() if test["status"] == "unusual"]
+    )
+
+
+def honest(games: int, seed: int) -> Counter[str]:
+    operation = Operation(seed)
+    return alarms([operation.facts(number) for number in range(games)])
+
+
+def planted(seed: int) -> Counter[tuple[str, int]]:
+    """For each cheat and size of operation, whether the suspect was named. The cheat "none" is the control."""
+    operation, caught = Operation(seed), Counter[tuple[str, int]]()
+    clean = [operation.facts(number) for number in range(SIZES[-1])]
+    caught["none", SIZES[-1]] = alarms(clean)["any lead"]
+    for cheat in CHEATS:
+        games = [operation.facts(n, cheat) if SUSPECT in facts["names"] else facts for n, facts in enumerate(clean)]
+        for size in SIZES:
+            caught[cheat, size] = alarms(games[:size])[f"{cheat} against the suspect"]
+    return caught
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--honest", type=int, default=300, help="operations with no cheat")
+    parser.add_argument("--games", type=int, default=100, help="in each of those")
+    parser.add_argument("--planted", type=int, default=30, help="operations for each cheat")
+    parser.add_argument("--seed", type=int, default=1000)
+    call = parser.parse_args()
+    with Pool() as pool:
+        caught = sum(
+            pool.imap_unordered(planted, range(call.seed - call.planted, call.seed)), Counter[tuple[str, int]]()
+        )
+        for cheat in CHEATS:
+            print(f"{cheat}, caught of {call.planted} by games:", {size: caught[cheat, size] for size in SIZES})
+        print(
+            f"The same {call.planted}, honest at {SIZES[-1]} games, with any lead:",
+            caught["none", SIZES[-1]],
+            flush=True,
+        )
+        seeds = range(call.seed, call.seed + call.honest)
+        raised = sum(pool.imap_unordered(partial(honest, call.games), seeds), Counter[str]())
+    print(
+        f"Of {call.honest} honest operations of {call.games} games, {raised['any lead']} raised a lead:", dict(raised)
+    )
+
+
+if __name__ == "__main__":
+    main()
