@@ -32,6 +32,7 @@ SAVED = {
     "header": PLAIN.replace("game,seat,account", " Game , SEAT,Account "),
     "padding": PLAIN.replace(",", " , "),
     "decimal seats": PLAIN.replace(",0,", ",0.0,").replace(",2,", ',"2,00",'),
+    "scientific seats": PLAIN.replace(",2,", ",2.00E+00,"),
     "upper case": PLAIN.replace(ONE, ONE.upper()),
     "quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in PLAIN.splitlines()),
     "columns": f',account,note,seat,game\n,u-17,"a\nb",0,{ONE}\n,سعود,,2,{ONE}\n,007,x,3,{TWO}',

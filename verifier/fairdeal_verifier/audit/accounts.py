@@ -15,7 +15,7 @@ COLUMNS = ("game", "seat", "account")
 
 _SEPARATORS = ",;\t|"
 _GAME = re.compile("[0-9a-f]{64}")
-_SEAT = re.compile(r"\+?0*(\d)(?:[.,]0*)?")
+_SEAT = re.compile(r"\+?0*(\d)(?:[.,]0*)?(?:[eE][+-]?0+)?")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _SCIENTIFIC = r"[+-]?\d+(?:[.,]\d+E[+-]?|E[+-])\d+"
 _REWRITTEN = re.compile(

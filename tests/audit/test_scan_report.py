@@ -1,0 +1,85 @@
+"""The scan's HTML report shows all of the result, and strangers' text only as text."""
+
+import json
+import subprocess
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+from fairdeal import Rules
+from fairdeal.audit.survey import Survey
+from fairdeal_verifier.audit import plots
+from fairdeal_verifier.audit.scan_report import html_report
+from tests.support.games import SeededGame
+
+HOSTILE = "<script>alert(1)</script>$x^$"
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.text += data
+
+    def all(self, name):
+        return [attributes for tag, attributes in self.tags if tag == name]
+
+
+@pytest.fixture(scope="module")
+def scanned(tmp_path_factory):
+    """The result and the page of a scan of two games with the same seeds, and one bad file."""
+    home = tmp_path_factory.mktemp("scan")
+    (folder := home / "games").mkdir()
+    for rising in (True, False):
+        game = SeededGame(1, Rules(rounds=3, rising=rising)).start(computers=[1, 2, 3]).play()
+        (folder / f"{rising}.json").write_bytes(game.file())
+    (folder / "bad & worse.json").write_text("{")
+    call = [Path(sys.executable).with_name("fairdeal-audit"), "scan", folder, "--key", game.key.public, "--json"]
+    done = subprocess.run([*call, "--html", home / "r.html", "--state", home / "s"], capture_output=True, check=False)
+    assert done.returncode == 1, done.stderr
+    return json.loads(done.stdout), Page((home / "r.html").read_text("utf-8"))
+
+
+def test_the_page_has_all_that_the_scan_found(scanned):
+    result, page = scanned
+    assert "Found 1 proof against the operator" in page.text
+    assert result["warnings"]
+    for item in (*result["findings"], *result["warnings"], *result["bad_files"], *result["tests"]):
+        assert item["message"] in page.text
+    for words in (*result["findings"][0]["games"], *result["verdicts"], "bad & worse.json", "8 tests had too few"):
+        assert words in page.text
+
+
+def test_each_test_of_the_deal_has_a_plot_with_a_text_alternative(scanned):
+    _, page = scanned
+    assert len(page.all("svg")) == 4
+    assert all(plot["role"] == "img" and plot["aria-label"] in page.text for plot in page.all("svg"))
+    ids = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
+    assert len(ids) == len(set(ids))
+
+
+def test_a_lead_is_not_called_proof_and_strangers_text_stays_text(scanned):
+    lead = {"code": "feeding_pair", "message": f"{HOSTILE}\u202e", "games": ["ab" * 32] * 25, "p": 1e-5}
+    bad = {"file": HOSTILE, "verdict": "tampered", "message": HOSTILE}
+    changes = {"findings": [], "leads": [lead], "bad_files": [bad] * 203, "notes": [HOSTILE], "keys": [HOSTILE]}
+    page = Page(html_report(scanned[0] | Survey().results() | changes))
+    assert not page.all("script")
+    assert "\u202e" not in page.text
+    assert f"feeding_pair: {HOSTILE}" in page.text.partition("Leads, which are not proof")[2]
+    for words in ("And 3 more,", "And 5 more games"):
+        assert words in page.text
+    assert "Found" not in page.text
+
+
+def test_a_plot_reads_no_text_as_mathematics():
+    page = Page(plots.beside_chance([HOSTILE], [1], [2], label=HOSTILE, caption=HOSTILE))
+    assert page.text.count(HOSTILE) == 3
+    assert not page.all("script")

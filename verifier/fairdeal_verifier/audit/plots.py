@@ -1,0 +1,83 @@
+"""Plots for the HTML reports, as inline SVG. Matplotlib is slow to import, so only drawing imports it."""
+
+import io
+import re
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_CHANCE, _TAIL, _SEEN = "#8fa9c4", "#d3dde8", "#b4451f"
+
+
+def distribution(
+    first: int, chances: Sequence[float], observed: int, usual: Sequence[int], *, label: str, caption: str
+) -> str:
+    """The share of players with each count from `first` up, and a line at this player's."""
+
+    def draw(axes: "Axes") -> None:
+        from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+        edges = [first + step - 0.5 for step in range(len(chances) + 1)]
+        low, high = usual[0] - first, usual[1] - first + 1
+        axes.stairs(chances, edges, fill=True, color=_TAIL, label="Chance")
+        axes.stairs(chances[low:high], edges[low : high + 1], fill=True, color=_CHANCE, label="The usual range")
+        axes.axvline(observed, color=_SEEN, linewidth=2, label="This player")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.set(xlabel=label, ylabel="Share of players")
+
+    return _figure(draw, caption)
+
+
+def beside_chance(
+    names: Sequence[str], observed: Sequence[float], expected: Sequence[float], *, label: str, caption: str
+) -> str:
+    """Pairs of bars: what was counted, and what chance gives on average."""
+
+    def draw(axes: "Axes") -> None:
+        places = range(len(names))
+        axes.bar([place - 0.2 for place in places], observed, 0.4, color=_SEEN, label="Counted")
+        axes.bar([place + 0.2 for place in places], expected, 0.4, color=_CHANCE, label="Expected by chance")
+        axes.set_xticks(places, names)
+        axes.set(ylabel=label)
+
+    return _figure(draw, caption)
+
+
+def by_position(found: Sequence[float], expected: Sequence[float], *, label: str, caption: str) -> str:
+    """A count at each position of the deck, and a line at what chance gives on average."""
+
+    def draw(axes: "Axes") -> None:
+        axes.plot(expected, color=_CHANCE, linewidth=2, label="Expected by chance")
+        axes.plot(found, ".", color=_SEEN, label="Counted", clip_on=False)
+        axes.set_ylim(bottom=0)
+        axes.set(xlabel="Position in the shuffled deck", ylabel=label)
+
+    return _figure(draw, caption)
+
+
+def _figure(draw: Callable[["Axes"], None], caption: str) -> str:
+    """The caption is also the text alternative. No text is read as mathematics, and the same plot is the same bytes."""
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    drawn = io.StringIO()
+    with matplotlib.rc_context(
+        {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none", "svg.hashsalt": caption}
+    ):
+        figure = Figure(figsize=(7.5, 2.8), layout="constrained")
+        axes = figure.subplots()
+        draw(axes)
+        axes.spines[["top", "right"]].set_visible(False)
+        figure.legend(loc="outside upper center", ncols=3, frameon=False)
+        figure.savefig(drawn, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    found = re.search(r'<svg [^>]*(viewBox="[^"]*")[^>]*>(.*)', drawn.getvalue(), re.DOTALL)
+    assert found
+    content = re.sub(r'<g id="[^"]*"', "<g", found[2])  # every plot numbers its groups from 1
+    return (
+        f'<figure style="margin:1em 0"><svg role="img" aria-label="{escape(caption)}" {found[1]} width="100%">'
+        f"{content}<figcaption>{escape(caption)}</figcaption></figure>"
+    )
