@@ -63,23 +63,29 @@ def widest(groups: Iterable[frozenset[Place]]) -> list[frozenset[Place]]:
 
 
 def _revealed(events: Sequence[Json], commitments: list[Any]) -> Iterator[tuple[str, int]]:
-    """Each revealed seed with its round. A seed that is only said twice keeps to one round."""
+    """Each revealed seed with its rounds. One that is only misplaced, or said twice of a round, keeps to one."""
+    claims: dict[str, list[int]] = defaultdict(list)
+    for seed, round in _claims(events, len(commitments)):
+        if is_round_seed(seed := _lowered(seed)):
+            claims[seed].append(round)
+    for seed, claimed in claims.items():
+        opened = {n for n, commitment in enumerate(commitments, 1) if round_commitment(n, seed) == commitment}
+        named = set(claimed) - {UNKNOWN_ROUND}
+        rounds = opened | named if len(named) > 1 else opened or named
+        yield from ((seed, round) for round in rounds or [UNKNOWN_ROUND])
+
+
+def _claims(events: Sequence[Json], rounds: int) -> Iterator[tuple[Any, int]]:
+    """Whatever stands where a seed belongs, with the round that the record gives it."""
     scored = 0
-    claims: dict[str, set[int]] = defaultdict(set)
     for event in events:
         if event.get("type") == "score":
-            scored += 1
-            if is_round_seed(seed := _lowered(event.get("seed"))):
-                round = event.get("round")
-                claims[seed].update([round] if type(round) is int and 1 <= round <= _MOST_ROUNDS else [])
+            scored, round = scored + 1, event.get("round")
+            yield event.get("seed"), round if type(round) is int and 1 <= round <= _MOST_ROUNDS else UNKNOWN_ROUND
         elif event.get("type") == "abort":
             seeds = _array(event.get("seeds"))
-            for round, seed in enumerate(map(_lowered, seeds), scored + 1):
-                if is_round_seed(seed):
-                    claims[seed].update([round] if scored + len(seeds) == len(commitments) else [])
-    for seed, rounds in claims.items():
-        rounds.update(n for n, commitment in enumerate(commitments, 1) if round_commitment(n, seed) == commitment)
-        yield from ((seed, round) for round in rounds or [UNKNOWN_ROUND])
+            for round, seed in enumerate(seeds, scored + 1):
+                yield seed, round if scored + len(seeds) == rounds else UNKNOWN_ROUND
 
 
 def _array(value: Any) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from contextlib import suppress
@@ -52,8 +53,11 @@ def _check_beforehand(call: Namespace) -> None:
 
 def _load_statistics() -> None:
     """SciPy takes a second to import, which it can do while the workers verify."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(0.0001)  # or the thread that feeds the workers waits 5 ms after each system call
     with suppress(Exception):  # the import that needs it reports the error
         import_module("fairdeal.audit.survey")
+    sys.setswitchinterval(usual)
 
 
 def _result(gathering: Gathering, keys: list[str]) -> Json:

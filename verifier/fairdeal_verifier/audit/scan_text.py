@@ -87,9 +87,9 @@ def _rows(result: Json, histories: Iterable[Json]) -> Iterator[list[str]]:
         yield ["test", test["code"], "", "", "", test["message"]]
     for name, message in _deal(result):
         yield ["deal", name, "", "", "", message]
-    for game in histories:
-        message = " ".join(finding["message"] for finding in game["findings"])
-        yield ["game", game["verdict"], game["game"], _joined([game["file"]]), _joined(game["names"]), message]
+    for played in histories:
+        message = " ".join(finding["message"] for finding in played["findings"])
+        yield ["game", played["verdict"], played["game"], _joined([played["file"]]), _joined(played["names"]), message]
 
 
 def _joined(names: Iterable[object]) -> str:

@@ -1,0 +1,86 @@
+"""`fairdeal-audit scan` as a whole command: against `verify` in a loop, and from 1,000 games to 10,000."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from benchmarks.measure import Result
+from fairdeal import OperatorKey, Rules, verify
+from tests.support.games import SeededGame
+
+FEW, MANY = 1_000, 10_000
+KEY = OperatorKey("tables.example", bytes(32))
+RULES = Rules(rounds=3)
+PLAYERS = 500
+LOOPED = 500
+"""The loop keeps nothing, so its time per game is taken from this many, before the scans and after."""
+
+_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+"""Run from a small process, because a child's peak starts at the size of its parent."""
+
+
+def write_game(folder: Path, few: int, number: int) -> None:
+    """One player and three computers, which are the cheapest signed games to make."""
+    game = SeededGame(number, RULES, key=KEY)
+    game.names[0] = f"Player {number % PLAYERS}"
+    path = folder / ("few" if number < few else "rest") / f"{game.engine.game}.json"
+    path.write_bytes(game.start(computers=(1, 2, 3)).play().file())
+
+
+def scan(folder: Path, games: int) -> tuple[float, int]:
+    """Seconds a game, and the peak bytes of the largest process."""
+    command = Path(sys.executable).with_name("fairdeal-audit")
+    with TemporaryDirectory() as state:
+        call = [command, "scan", folder, "--key", KEY.public, "--json", "--jobs", "2", "--state", state]
+        start = perf_counter()
+        done = subprocess.run([sys.executable, "-S", "-c", _PEAK, *map(str, call)], stdout=subprocess.PIPE, check=True)
+        seconds = perf_counter() - start
+    result, peak = done.stdout.splitlines()
+    if json.loads(result)["verdicts"]["verified"] != games:
+        raise SystemExit("a benchmark's game did not verify")
+    return seconds / games, int(peak)
+
+
+def loop(folder: Path) -> float:
+    """Seconds a game."""
+    paths, start = list(folder.iterdir())[:LOOPED], perf_counter()
+    if not all(verify(path.read_bytes(), [KEY.public]) for path in paths):
+        raise SystemExit("a benchmark's game did not verify")
+    return (perf_counter() - start) / len(paths)
+
+
+def results(few: int = FEW, many: int = MANY) -> Iterator[Result]:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        for part in ("few", "rest"):
+            (folder / part).mkdir()
+        with ProcessPoolExecutor() as pool:
+            list(pool.map(partial(write_game, folder, few), range(many), chunksize=20))
+        os.sync()
+        before = loop(folder / "few")
+        small, small_peak = scan(folder / "few", few)
+        large, large_peak = scan(folder, many)
+        alone = min(before, loop(folder / "few"))
+
+    def times(first: float, second: float) -> str:
+        return f"{first * 1000:.3g} ms a game against {second * 1000:.3g} ms"
+
+    what = f"Scanning {many:,} three-round games with three computers on two cores, against verify in a loop"
+    yield Result(what, alone / large, 1.7, times(large, alone), at_least=True)
+    yield Result(f"A scan's time per game at {many:,} games, against {few:,}", large / small, 1.1, times(large, small))
+    growth, peaks = (
+        (large_peak - small_peak) / (many - few),
+        f"{large_peak / 1e6:.1f} MB against {small_peak / 1e6:.1f}",
+    )
+    yield Result(f"A scan's memory for each game from {few:,} to {many:,}", growth / 1000, 2, peaks, unit=" KB")
