@@ -17,7 +17,7 @@ from fairdeal.hand.blind1.laydowns import opening
 from fairdeal.hand.cards import DECK, JOKER
 from fairdeal.protocol.encoding import Json
 
-SIMULATED_HANDS = 20_000
+SIMULATED_HANDS = 10_000
 ENOUGH_DEALS = 20
 FALSE_ALARMS = 0.01
 """The largest share of fairly dealt players whose luck is called unusual, over all the measures together."""

@@ -120,6 +120,7 @@ def first_hands(game):
     while not game.engine.finished:
         hands.setdefault(sum(event["type"] == "deal" for event in game.events), game.view().hand)
         game.move(blind_1(game.view()))
+    assert len(hands) == game.rules.rounds, "a round ended before the player's first turn: choose other seeds"
     return list(hands.values())
 
 
@@ -133,7 +134,7 @@ def export(tmp_path_factory):
     """Seven games of one account, a copy, a bad file and a game in progress, with the hands that were shown."""
     folder, key, rows, shown = tmp_path_factory.mktemp("export"), SeededGame().key, ["Game;Seat;Account"], []
     for number in range(8):
-        game, seat = SeededGame(number, Rules(rounds=3), key=key), number % 4
+        game, seat = SeededGame(10 + number, Rules(rounds=3), key=key), number % 4
         game.names[seat] = NAME if number else "José"
         game.now, game.engine = game.now + number, Engine(key, game.seeds)
         game.engine.commit(game.engine.open(game.rules, now=game.now))
@@ -168,7 +169,7 @@ def test_a_report_by_name_says_what_it_rests_on(export, tmp_path):
     text, page = " ".join(done.stdout.split()), (tmp_path / "luck.html").read_text("utf-8")
     assert text.startswith("Too few deals")
     assert text.count("<- this player") == page.count('<svg role="img" aria-label="') == 2
-    for words in ("in 18 deals", "Anyone can take a name", "nothing is verified", "1 bad file", "20,000 simulated"):
+    for words in ("in 18 deals", "Anyone can take a name", "nothing is verified", "1 bad file", "10,000 simulated"):
         assert words in text
         assert words in page
     assert "&lt;b&gt;$x^$ سعود" in page

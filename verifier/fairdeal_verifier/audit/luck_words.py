@@ -12,11 +12,11 @@ def counted(count: int, noun: str) -> str:
 
 def percent(share: float) -> str:
     """A share that is never rounded to nobody or to everybody."""
-    if 0 < share < 0.001:
+    if share < 0.001:
         return "under 0.1%"
-    if 0.999 < share < 1:
+    if share > 0.999:
         return "over 99.9%"
-    return f"{share:.1%}" if 0 < share < 0.02 or 0.98 < share < 1 else f"{share:.0%}"
+    return f"{share:.1%}" if share < 0.02 or share > 0.98 else f"{share:.0%}"
 
 
 def headline(result: Json) -> str:
@@ -41,28 +41,34 @@ def paragraphs(result: Json) -> dict[str, list[str]]:
     openings, deals = result["openings"], counted(result["deals"], "deal")
     return {
         "jokers": [
-            f"Dealt {counted(result['jokers']['observed'], 'joker')} in {deals}, {result['as_dealer']:,} as dealer.",
+            f"Dealt {counted(result['jokers']['observed'], 'joker')} in {deals} ({result['as_dealer']:,} as dealer).",
             *_standing(result["jokers"]),
         ],
         "jokerless_run": _run(result["jokerless_run"], result["deals"]),
         "openings": [
             f"In {openings['observed']:,} of {deals}, the cards as dealt reached the table's starting bar.",
             *_standing(openings),
-            *[
-                f"Of {table['hands']:,} simulated hands of {table['cards']} cards, {table['chance']:.1%} reach "
-                f"{table['bar']} (standard error {100 * table['standard_error']:.2f} percentage points)."
-                for table in openings["simulation"]
-            ],
+            _simulated(openings["simulation"]),
         ],
     }
 
 
+def _simulated(tables: list[Json]) -> str:
+    shares = "; ".join(f"{table['chance']:.1%} of {table['cards']}-card hands reach {table['bar']}" for table in tables)
+    error = max(table["standard_error"] for table in tables)
+    return (
+        f"That rests on {tables[0]['hands']:,} simulated hands for each case: {shares} "
+        f"(standard error up to {100 * error:.2f} percentage points)."
+    )
+
+
 def _standing(measure: Json) -> list[str]:
     low, high = measure["usual"]
+    fewer = percent(measure["fewer"]) if measure["observed"] else "0%"
     return [
-        f"Chance gives {measure['expected']:,.1f} on average, and {low:,} to {high:,} to at least 95% of players.",
+        f"Chance gives {measure['expected']:,.1f} on average, and at least 95% of players get {low:,} to {high:,}.",
         f"Percentile {min(99.9, max(0.1, measure['percentile'])):.1f}, with ties counted as half: "
-        f"{percent(measure['fewer'])} of players get fewer, {percent(measure['same'])} as many, "
+        f"{fewer} of players get fewer, {percent(measure['same'])} as many, "
         f"and {percent(measure['more'])} more.",
     ]
 
