@@ -25,6 +25,8 @@ Accounts = Mapping[str, dict[int, str]]
 
 _MOST_JOBS = 1024
 
+ACCOUNTS_LEFT_OUT = "Accounts were left out: "
+
 
 def add_source_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -127,4 +129,4 @@ def _accounts_beside(origin: Folders | Served, notes: list[str]) -> Iterator[Acc
             try:
                 yield read_accounts(path)
             except CommandError as error:
-                notes.append(f"Accounts were left out: {error}.")
+                notes.append(f"{ACCOUNTS_LEFT_OUT}{error}.")

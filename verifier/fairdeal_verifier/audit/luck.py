@@ -13,12 +13,11 @@ from fairdeal.protocol.encoding import Json
 from fairdeal.wording.safe import quoted
 from fairdeal_verifier import output
 from fairdeal_verifier.audit.common import CommandError, write_file
-from fairdeal_verifier.audit.gathering import add_source_arguments, gathered
+from fairdeal_verifier.audit.gathering import ACCOUNTS_LEFT_OUT, add_source_arguments, gathered
 from fairdeal_verifier.audit.luck_report import html_report, text_report
 from fairdeal_verifier.audit.luck_words import counted, left_out
 
 _BAD = ("tampered", "unreadable")
-_ACCOUNTS_LEFT_OUT = "Accounts were left out: "
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -76,8 +75,8 @@ def run(call: Namespace) -> int:
             history.add(facts, accounts)
         verdicts, notes = gathering.verdicts, gathering.notes
     for note in notes if history.known_by == "account" else ():
-        if note.startswith(_ACCOUNTS_LEFT_OUT):  # a scan goes on without them, but here they say whose deals these are
-            raise CommandError(note.removeprefix(_ACCOUNTS_LEFT_OUT).removesuffix("."))
+        if note.startswith(ACCOUNTS_LEFT_OUT):  # a scan goes on without them, but here they say whose deals these are
+            raise CommandError(note.removeprefix(ACCOUNTS_LEFT_OUT).removesuffix("."))
     bad_files = sum(verdicts[verdict] for verdict in _BAD)
     omitted = {"bad_files": bad_files, "unsound_records": sum(verdicts.values()) - bad_files - history.searched}
     if not history.deals:
