@@ -166,7 +166,8 @@ def test_a_server_adds_that_seats_refused_moves_alone(server, tmp_path):
         operator.abort(table.game, "closing")
     asked = [table.game, "--server", server.url, "--key", server.key]
     assert call("explain", *asked, "--round", 1).stdout.startswith("UNCONFIRMED")
-    asked += ["--claim", clients[0].evidence_path, "--out", tmp_path / "reply.html", "--lang", "ar", "--token-file"]
+    claim = saved(tmp_path / "claim.json", clients[0].player.evidence())
+    asked += ["--claim", claim, "--out", tmp_path / "reply.html", "--lang", "ar", "--token-file"]
     found = json.loads(call("dispute", *asked, server.folder / "api-token", "--json").stdout)
     assert (found["outcome"], found["refusals"]["signed"]) == ("agree", False)
     assert [(move["seat"], move["event"]["discard"]) for move in found["refusals"]["moves"]] == [(0, "2C")]
