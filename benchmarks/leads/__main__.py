@@ -5,11 +5,17 @@ from collections import Counter
 from functools import partial
 from multiprocessing import Pool
 
-from benchmarks.leads.operation import CHEATS, SUSPECT, Operation
+from benchmarks.leads.operation import SUSPECT, Operation
 from fairdeal.audit.survey import Survey
 from fairdeal.protocol.encoding import Json
 
-SIZES = (20, 40, 60, 80, 100, 150, 200, 300)
+SIZES = {
+    "aborts_follow_the_deal": (60, 80, 100, 150),
+    "timeouts_on_one_player": (200, 300, 400, 500),
+    "feeding_pair": (80, 100, 150, 200),
+    "discards_too_good": (20, 40, 60, 80),
+}
+LARGEST = max(map(max, SIZES.values()))
 
 
 def alarms(games: list[Json]) -> Counter[str]:
@@ -33,11 +39,12 @@ def honest(games: int, seed: int) -> Counter[str]:
 def planted(seed: int) -> Counter[tuple[str, int]]:
     """For each cheat and size of operation, whether the suspect was named. The cheat "none" is the control."""
     operation, caught = Operation(seed), Counter[tuple[str, int]]()
-    clean = [operation.facts(number) for number in range(SIZES[-1])]
-    caught["none", SIZES[-1]] = alarms(clean)["any lead"]
-    for cheat in CHEATS:
-        games = [operation.facts(n, cheat) if SUSPECT in facts["names"] else facts for n, facts in enumerate(clean)]
-        for size in SIZES:
+    clean = [operation.facts(number) for number in range(LARGEST)]
+    caught["none", LARGEST] = alarms(clean)["any lead"]
+    for cheat, sizes in SIZES.items():
+        honestly = enumerate(clean[: sizes[-1]])
+        games = [operation.facts(n, cheat) if SUSPECT in facts["names"] else facts for n, facts in honestly]
+        for size in sizes:
             caught[cheat, size] = alarms(games[:size])[f"{cheat} against the suspect"]
     return caught
 
@@ -53,11 +60,11 @@ def main() -> None:
         caught = sum(
             pool.imap_unordered(planted, range(call.seed - call.planted, call.seed)), Counter[tuple[str, int]]()
         )
-        for cheat in CHEATS:
-            print(f"{cheat}, caught of {call.planted} by games:", {size: caught[cheat, size] for size in SIZES})
+        for cheat, sizes in SIZES.items():
+            print(f"{cheat}, caught of {call.planted} by games:", {size: caught[cheat, size] for size in sizes})
         print(
-            f"The same {call.planted}, honest at {SIZES[-1]} games, with any lead:",
-            caught["none", SIZES[-1]],
+            f"The same {call.planted}, honest at {LARGEST} games, with any lead:",
+            caught["none", LARGEST],
             flush=True,
         )
         seeds = range(call.seed, call.seed + call.honest)

@@ -17,7 +17,6 @@ from fairdeal.protocol.shuffling import first_dealer
 
 PLAYERS = 16
 SUSPECT, PARTNER = "player-0", "player-1"
-CHEATS = ("aborts_follow_the_deal", "timeouts_on_one_player", "feeding_pair", "discards_too_good")
 RULES = Rules()
 
 

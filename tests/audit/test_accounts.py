@@ -2,6 +2,7 @@
 
 import csv
 import tracemalloc
+from pathlib import Path
 
 import pytest
 
@@ -115,3 +116,8 @@ def test_a_game_takes_little_memory(tmp_path):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 400 * len(accounts)
+
+
+def test_the_frozen_accounts_file_still_opens():
+    accounts = read_accounts(Path(__file__).parents[1] / "frozen/accounts.csv")
+    assert [dict(seats) for seats in accounts.values()] == [{0: "007", 1: "=سعود"}]

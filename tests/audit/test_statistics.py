@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.leads.operation import CHEATS, SUSPECT, Operation
+from benchmarks.leads.operation import SUSPECT, Operation
 from fairdeal import DECK
 from fairdeal.audit import chance
 from fairdeal.audit.facts import game_facts, hands
@@ -81,7 +81,7 @@ def test_an_honest_operation_is_tested_and_raises_nothing():
     assert {test["status"] for test in results["deal"].values()} == {"as_chance"}
 
 
-@pytest.mark.parametrize("cheat", CHEATS)
+@pytest.mark.parametrize("cheat", ["aborts_follow_the_deal", "feeding_pair", "discards_too_good"])
 def test_a_planted_cheat_is_a_lead_against_the_suspect(cheat):
     games = [
         Operation(1).facts(n, cheat) if SUSPECT in clean["names"] else clean for n, clean in enumerate(honest_games())
@@ -89,6 +89,14 @@ def test_a_planted_cheat_is_a_lead_against_the_suspect(cheat):
     [lead] = [lead for lead in surveyed(games)["leads"] if lead["code"] == cheat and lead["players"][0] == SUSPECT]
     assert "not proof" in lead["message"]
     assert lead["games"]
+
+
+@pytest.mark.parametrize(("share", "named"), [(0.45, []), (0.75, [["a"]])])
+def test_timeouts_are_a_lead_only_beyond_what_a_slow_player_has(share, named):
+    random, game = Random(1), honest_games()[0] | {"names": ["a", "b", "c", "d"], "unplayed": []}
+    timeouts = ([int(random.random() < rate) for rate in (share, 0.05, 0.05, 0.1)] for _ in range(1000))
+    leads = surveyed(game | {"rounds": [game["rounds"][0] | {"timeouts": each}]} for each in timeouts)["leads"]
+    assert [lead["players"] for lead in leads if lead["code"] == "timeouts_on_one_player"] == named
 
 
 def test_keeping_only_the_games_that_suit_shows_in_the_deal():

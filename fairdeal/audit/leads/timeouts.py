@@ -9,7 +9,7 @@ from fairdeal.audit.leads.trials import Player, Seating, Trial, note_game
 from fairdeal.protocol.encoding import Json
 
 TIMES_THE_OTHERS = 3
-ALWAYS_ALLOWED = 0.25
+ALWAYS_ALLOWED = 0.5
 """People and their connections differ, so a player may time out in this share of games, or thrice the others'."""
 
 

@@ -33,7 +33,7 @@ def _lines(result: Json) -> Iterator[str]:
     yield from _section("Bad files, which prove nothing against anyone", bad)
     yield from _section("Warnings about players' clients", list(map(_entry, result["warnings"])))
     yield from _section("Leads, which are not proof", list(map(_entry, result["leads"])))
-    yield from _section("Tests for leads", [f"{test['code']}: {safe(test['message'])}" for test in result["tests"]])
+    yield from _section("Tests for leads", [safe(test["message"]) for test in result["tests"]])
     yield from _section("The deal as a whole", [safe(message) for _, message in _deal(result)])
 
 
