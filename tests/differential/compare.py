@@ -10,6 +10,7 @@ from pathlib import Path
 from fairdeal import verify
 from tests.differential.cases import case
 
+NODE = ["node", Path(__file__).parents[2] / "web/tools/reports.js"]
 AGREED = ("verdict", "game", "operator", "rules", "seats", "rounds", "totals", "winners")
 
 
@@ -22,8 +23,7 @@ def essence(report):
 def compare(numbers):
     """How often each outcome came up, and the cases on which the verifiers differ."""
     outcomes, differences = Counter(), []
-    call = ["node", Path(__file__).parents[2] / "web/tools/reports.js"]
-    with subprocess.Popen(call, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as node:
+    with subprocess.Popen(NODE, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as node:
         for number in numbers:
             record, keys, receipts = case(number)
             sent = {"record": b64encode(record).decode(), "receipts": receipts and b64encode(receipts).decode()}

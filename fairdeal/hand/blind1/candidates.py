@@ -87,6 +87,8 @@ def candidates(hand: int) -> list[Candidate]:
     """Every candidate that a packed hand holds, in meld order."""
     cards, jokers = held(hand), hand >> JOKER_SHIFT
     runs, sets = _starts(cards, jokers)
+    for below in range(3, jokers + 1):  # a longer run may start with three jokers, or four
+        runs |= cards >> below * PLACE
     found: list[Candidate] = []
     while runs:
         shift = (runs & -runs).bit_length() - 1
