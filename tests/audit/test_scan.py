@@ -20,6 +20,7 @@ from fairdeal.protocol.commitments import round_commitment
 from fairdeal.protocol.keys import signer_of
 from fairdeal.protocol.log import Log
 from fairdeal.protocol.receipts import new_receipt
+from fairdeal_verifier.audit.workers import Failure, Workers
 from tests.support.forgery import resealed
 from tests.support.games import SeededGame
 from tests.support.server import Server
@@ -272,3 +273,16 @@ def test_from_a_server(scanner, tmp_path):
     result = json.loads(done.stdout)
     assert (done.returncode, result["verdicts"]) == (0, NONE | {"unconfirmed": 12})
     assert result["unconfirmed"] == {"aborted": 1, "in_progress": 11}
+
+
+def doubled_unless_fatal(number):
+    if number == 170:
+        os._exit(1)
+    return 2 * number
+
+
+def test_a_job_that_kills_its_worker_fails_alone_among_its_batch():
+    with Workers(2) as workers:
+        results = dict(workers.run(doubled_unless_fatal, ((number, (number,)) for number in range(200))))
+    assert isinstance(results.pop(170), Failure)
+    assert results == {number: 2 * number for number in range(200) if number != 170}

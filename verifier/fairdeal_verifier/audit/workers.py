@@ -9,6 +9,7 @@ import os
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -16,7 +17,10 @@ from fairdeal_verifier.audit.common import CommandError
 
 Label = TypeVar("Label")
 
+_Job = tuple[Any, tuple[Any, ...]]
+
 _ATTEMPTS = 3
+_LARGEST_BATCH = 12
 
 
 class Failure(NamedTuple):
@@ -33,12 +37,23 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError):
         while True:
-            function, arguments = pipe.recv()
-            try:
-                result = function(*arguments)
-            except Exception as error:
-                result = Failure(f"checking it raised {type(error).__name__}")
-            pipe.send(result)
+            function, batch = pipe.recv()
+            pipe.send([_attempt(function, arguments) for arguments in batch])
+
+
+def _attempt(function: Callable[..., object], arguments: tuple[Any, ...]) -> object:
+    try:
+        return function(*arguments)
+    except Exception as error:
+        return Failure(f"checking it raised {type(error).__name__}")
+
+
+def _batches(jobs: Iterable[_Job]) -> Iterator[list[_Job]]:
+    """A worker idles at every handover, so batches grow. They start small, so that a few jobs still use every core."""
+    waiting, sent = iter(jobs), 0
+    while batch := list(islice(waiting, min(1 + sent // 50, _LARGEST_BATCH))):
+        sent += len(batch)
+        yield batch
 
 
 class _Worker:
@@ -67,7 +82,9 @@ class Workers:
     def __init__(self, most: int) -> None:
         self._most = most
         self._idle: list[_Worker] = []
-        self._busy: dict[Any, tuple[_Worker, Any, object, int]] = {}
+        self._busy: dict[Any, tuple[_Worker, list[_Job], int]] = {}
+        self._again: list[tuple[list[_Job], int]] = []
+        """Jobs whose worker died, each on its own so that one cannot fail the others, and which attempt comes next."""
 
     def __enter__(self) -> Self:
         return self
@@ -85,33 +102,35 @@ class Workers:
         self, function: Callable[..., object], jobs: Iterable[tuple[Label, tuple[Any, ...]]]
     ) -> Iterator[tuple[Label, Any]]:
         """Each job's label with `function(*arguments)` or a `Failure`, in the order that they finish."""
-        for label, arguments in jobs:
+        for batch in _batches(jobs):
             finished = []
             while len(self._busy) >= self._most:
-                finished += self._collect()
-            self._send(label, (function, arguments), 1)
+                finished += self._collect(function)
+            self._send(function, batch, 1)
             yield from finished
         while self._busy:
-            yield from self._collect()
+            yield from self._collect(function)
 
-    def _send(self, label: object, job: object, attempt: int) -> None:
+    def _send(self, function: Callable[..., object], batch: list[_Job], attempt: int) -> None:
         worker = self._idle.pop() if self._idle else _Worker()
-        self._busy[worker.pipe] = worker, label, job, attempt
+        self._busy[worker.pipe] = worker, batch, attempt
         with suppress(OSError):  # a dead worker is noticed when its answer is due
-            worker.pipe.send(job)
+            worker.pipe.send((function, [arguments for _, arguments in batch]))
 
-    def _collect(self) -> list[tuple[Any, Any]]:
-        finished = []
+    def _collect(self, function: Callable[..., object]) -> list[tuple[Any, Any]]:
+        finished: list[tuple[Any, Any]] = []
         for pipe in wait(list(self._busy)):
-            worker, label, job, attempt = self._busy.pop(pipe)
+            worker, batch, attempt = self._busy.pop(pipe)
             try:
-                finished.append((label, worker.pipe.recv()))
+                finished += zip([label for label, _ in batch], worker.pipe.recv(), strict=True)
                 self._idle.append(worker)
             except (EOFError, OSError):
                 worker.stop()
+                self._idle.append(_Worker())  # the other idle ones may be dead too
                 if attempt < _ATTEMPTS:
-                    self._idle.append(_Worker())  # the other idle ones may be dead too
-                    self._send(label, job, attempt + 1)
+                    self._again += [([job], attempt + 1) for job in batch]
                 else:
-                    finished.append((label, Failure(f"the process checking it was stopped {_ATTEMPTS} times")))
+                    finished.append((batch[0][0], Failure(f"the process checking it was stopped {_ATTEMPTS} times")))
+            if self._again:
+                self._send(function, *self._again.pop())
         return finished
