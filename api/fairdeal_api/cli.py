@@ -65,7 +65,7 @@ def _dispatch(call: argparse.Namespace, settings: Settings) -> None:
         "run": lambda: serving.run(settings),
         "key": lambda: keys.key(settings),
         "rotate": lambda: keys.rotate(settings),
-        "token": lambda: keys.token(settings),
+        "token": lambda: keys.token(settings, support=call.support),
         "migrate": lambda: serving.migrate(settings),
         "backup": lambda: backups.backup(settings, call.file),
         "restore": lambda: backups.restore(settings, call.file),
@@ -97,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
             commands[name].add_argument(flag(option.name), metavar=option.metadata["metavar"], help=about)
     for name in ("backup", "restore"):
         commands[name].add_argument("file", type=Path, metavar="FILE")
+    commands["token"].add_argument("--support", action="store_true", help="the read-only token for support staff")
     commands["erase"].add_argument("game", metavar="GAME")
     export = commands["export"]
     export.add_argument("folder", type=Path, metavar="FOLDER")

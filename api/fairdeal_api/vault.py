@@ -15,6 +15,7 @@ from fairdeal_api.errors import CommandError
 
 STORE_KEY_FILE = "store.key"
 TOKEN_FILE = "api-token"
+SUPPORT_TOKEN_FILE = "support-token"
 SHORTEST_TOKEN = 16
 _NONCE_BYTES = 12
 
@@ -99,15 +100,19 @@ class Vault:
     def invite(self, game: str, seat: int) -> str:
         return hmac.digest(self._invite_key, f"{game} {seat}".encode(), "sha256")[:16].hex()
 
-    def token(self) -> str:
+    def token(self, file: str = TOKEN_FILE) -> str:
         """Read afresh each time, so that a replaced token stops working at once."""
-        token = (self.folder / TOKEN_FILE).read_text("utf-8-sig", errors="replace").strip()
+        token = (self.folder / file).read_text("utf-8-sig", errors="replace").strip()
         if len(token) < SHORTEST_TOKEN or not all("!" <= char <= "~" for char in token):
             raise CommandError(
-                f"{self.folder / TOKEN_FILE} must hold at least {SHORTEST_TOKEN} ASCII characters and no space, "
+                f"{self.folder / file} must hold at least {SHORTEST_TOKEN} ASCII characters and no space, "
                 "in UTF-8: fairdeal-server token writes a new one"
             )
         return token
+
+    def support_token(self) -> str | None:
+        """There is none until `token --support` makes it."""
+        return self.token(SUPPORT_TOKEN_FILE) if (self.folder / SUPPORT_TOKEN_FILE).exists() else None
 
 
 def make_missing_secrets(folder: Path, name: str) -> None:

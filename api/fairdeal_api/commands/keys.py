@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fairdeal.messages import safe
 from fairdeal_api.settings import Settings
-from fairdeal_api.vault import TOKEN_FILE, Keyring, write_random_secret
+from fairdeal_api.vault import SUPPORT_TOKEN_FILE, TOKEN_FILE, Keyring, write_random_secret
 
 
 def key(settings: Settings) -> None:
@@ -17,7 +17,7 @@ def rotate(settings: Settings) -> None:
     print("New games use this key. Publish it, back it up, and copy it to every other node now.", file=sys.stderr)
 
 
-def token(settings: Settings) -> None:
-    path = Keyring(Path(settings.data)).folder / TOKEN_FILE
+def token(settings: Settings, *, support: bool) -> None:
+    path = Keyring(Path(settings.data)).folder / (SUPPORT_TOKEN_FILE if support else TOKEN_FILE)
     write_random_secret(path)
     print(f"The old token no longer works here. Copy {safe(str(path))} to your backend and other nodes.")

@@ -7,10 +7,10 @@ import gevent
 
 from fairdeal_api import metrics
 from fairdeal_api.errors import StoreAwayError
-from fairdeal_api.hosting import timers
+from fairdeal_api.hosting import publishing, timers
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.logs import log, log_failure
-from fairdeal_api.store import listing, notifications, outages
+from fairdeal_api.store import games, notifications, outages
 
 TICK_SECONDS = 0.2
 RETRY_SECONDS = 1
@@ -33,6 +33,8 @@ class Background:
         gevent.spawn(self._repeat, self._run_timers, TICK_SECONDS)
         gevent.spawn(self._repeat, self._listen, 0)
         gevent.spawn(self._repeat, self._tidy, 10)
+        for job, pause in publishing.jobs(self._host):
+            gevent.spawn(self._repeat, job, pause)
 
     def _repeat(self, job: Callable[[], None], pause: float) -> None:
         while not self._host.stopping:
@@ -54,7 +56,7 @@ class Background:
 
     def _run_timers(self) -> None:
         now = self._last_heartbeat
-        for game in listing.due_games(self._host.database, now):
+        for game in games.due_games(self._host.database, now):
             if self._host.stopping or self._host.database.failures != self._failures:
                 return
             try:

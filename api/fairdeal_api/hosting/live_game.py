@@ -93,7 +93,7 @@ class LiveGame:
         """The seat's view, with the deadline that the server will really keep to."""
         view = self.engine.view(seat, after=after)
         view["table"]["deadline"] = self.row.due if self.row.timer in ("turn", "absent") else None
-        return view | {"now": self.row.now, "state": self.row.state}
+        return view | {"now": self.row.now, "state": self.row.state, "stream": True}
 
     def mark_behind(self) -> None:
         """The store may have more than this holds."""

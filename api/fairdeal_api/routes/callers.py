@@ -2,21 +2,16 @@
 
 import hmac
 import ipaddress
-import re
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 
 from flask import current_app, g, request
 
-from fairdeal.core import Json, is_signed
 from fairdeal.core.shapes import HASH
 from fairdeal_api.errors import ProblemError
 from fairdeal_api.hosting.host import Host
-from fairdeal_api.hosting.live_game import LiveGame
 from fairdeal_api.store.games import no_such_game
-
-LONGEST_PASS_MS = 3_600_000
-_PASS = re.compile(r"(?i:Seat) +([0-3])\.([0-9]{1,15})\.([0-9a-f]{128})")
 
 BURST_SECONDS = 20
 
@@ -35,35 +30,36 @@ def game_id(game: str) -> str:
 def admit_anyone() -> None:
     """Count the request against its address, unless it has been counted or is the operator's."""
     if "caller" not in g and not is_operator():
-        _spend(_network(request.remote_addr or ""))
+        _spend(address())
+
+
+def address() -> str:
+    """What the caller is counted as, if it has no credentials."""
+    return _network(request.remote_addr or "")
 
 
 def is_operator() -> bool:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    return scheme.lower() == "bearer" and matches_secret(token.strip(), host().vault.token())
+    return _bears(host().vault.token)
 
 
-def admit_operator() -> None:
-    if not is_operator():
+def admit_operator(*, or_support: bool = False) -> None:
+    if is_operator():
+        return
+    if not _bears(host().vault.support_token):
         raise ProblemError("bad_token", "send the operator's token, from api-token, as Authorization: Bearer TOKEN")
+    _spend("support")
+    if not or_support:
+        raise ProblemError("read_only_token", "the support token reads only listings, the feed and refusals")
 
 
-def admit_seat(live: LiveGame, event: Json | None = None) -> int:
-    """The seat whose pass this is. For an empty seat, the key is the one in its `join`."""
-    if not (parts := _PASS.fullmatch(request.headers.get("Authorization", ""))):
-        raise ProblemError("bad_pass", "send a pass, as Authorization: Seat SEAT.EXPIRES.SIG")
-    seat, expires, now = int(parts[1]), int(parts[2]), live.row.now
-    occupant = live.state.log.seats.get(seat)
-    key = occupant.key if occupant else (event or {}).get("key")
-    if not key or not is_signed(bytes.fromhex(key), "view", [live.game, seat, expires], parts[3]):
-        raise ProblemError("bad_pass", f"this pass is not signed by the player in seat {seat}, which may be another's")
-    if expires <= now or expires > now + LONGEST_PASS_MS:
-        raise ProblemError("bad_pass", "this pass has expired, or is over an hour ahead: check the clock", now=now)
-    if occupant:
-        _spend(f"{live.game} {seat}")
-    else:
-        admit_anyone()  # anyone can make a key
-    return seat
+def _bears(token: Callable[[], str | None]) -> bool:
+    scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+    return scheme.lower() == "bearer" and (secret := token()) is not None and matches_secret(given.strip(), secret)
+
+
+def admit_player(game: str, seat: int) -> None:
+    """Count the request against a seat whose pass has been checked."""
+    _spend(f"{game} {seat}")
 
 
 def matches_secret(given: str, secret: str) -> bool:

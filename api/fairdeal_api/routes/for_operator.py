@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 
-from flask import Response
+from flask import Response, request
 from marshmallow import RAISE
 from prometheus_client import CONTENT_TYPE_LATEST
 
@@ -18,7 +18,8 @@ from fairdeal_api.routes.callers import admit_operator, game_id, host
 from fairdeal_api.store import games, listing, refusals
 
 routes = Blueprint("operator", "For the operator's backend, with its token", security="token")
-routes.before_request(admit_operator)
+_FOR_SUPPORT = ("operator.list_games", "operator.list_refusals")
+routes.before_request(lambda: admit_operator(or_support=request.endpoint in _FOR_SUPPORT))
 _OF_A_BODY = (400, 401, 413, 415, 422)
 
 

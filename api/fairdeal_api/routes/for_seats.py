@@ -3,18 +3,40 @@
 from contextlib import suppress
 
 from flask import Response
+from marshmallow import Schema, fields, validate
 
 from fairdeal import Refused
 from fairdeal.core import Json
 from fairdeal.hand.engine import check_request
 from fairdeal_api.errors import ProblemError, StoreAwayError
+from fairdeal_api.hosting.host import LONGEST_HOLD
 from fairdeal_api.hosting.live_game import LiveGame
 from fairdeal_api.routes.bodies import Blueprint, answer
-from fairdeal_api.routes.callers import admit_seat, game_id, host, matches_secret
-from fairdeal_api.routes.request_schemas import AfterSchema, EventRequestSchema, ViewQuerySchema
+from fairdeal_api.routes.callers import game_id, host, matches_secret
+from fairdeal_api.routes.openapi import HASH, ref
+from fairdeal_api.routes.passes import admit_seat
+from fairdeal_api.routes.request_schemas import whole
 from fairdeal_api.store import refusals
 
 routes = Blueprint("seat", "For a player, with a pass", security="pass")
+
+
+class EventRequestSchema(Schema):
+    event = fields.Raw(required=True, metadata={"allOf": [ref("SignedEvent")]})
+    anchor = fields.String(required=True, metadata={"allOf": [HASH]})
+    invite = fields.String(metadata={"description": "With a join"})
+
+
+class AfterSchema(Schema):
+    after = whole("Leave out the events up to this position", -1, load_default=-1)
+
+
+class ViewQuerySchema(AfterSchema):
+    wait = fields.Float(
+        validate=validate.Range(0, LONGEST_HOLD),
+        load_default=0,
+        metadata={"description": "Seconds to hold the view for an event after `after`"},
+    )
 
 
 @routes.post("/v1/games/<game>/events")

@@ -117,6 +117,7 @@ SCHEMAS = {
             "table": open_object(_TABLE),
             "now": _TIME,
             "state": _STATE,
+            "stream": {"const": True, "description": "This server has the stream, and takes `after` in a body"},
         }
     ),
     "Refusals": open_object({"refusals": array(open_object(_REFUSAL))}),

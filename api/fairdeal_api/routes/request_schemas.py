@@ -1,4 +1,4 @@
-"""What the routes take. Each schema both checks a request and describes it in the OpenAPI document."""
+"""What the operator's routes take. Each schema both checks a request and describes it in the OpenAPI document."""
 
 from typing import Any
 
@@ -7,8 +7,7 @@ from marshmallow import Schema, ValidationError, fields, validate
 from fairdeal import Rules
 from fairdeal.core import LARGEST_INTEGER, shapes
 from fairdeal.inputs.times import read_time
-from fairdeal_api.hosting.host import LONGEST_HOLD
-from fairdeal_api.routes.openapi import HASH, ref
+from fairdeal_api.routes.openapi import ref
 from fairdeal_api.store import STATES
 
 LONGEST_PAGE = 1000
@@ -54,7 +53,7 @@ def _seat(**options: Any) -> fields.Integer:
     return fields.Integer(strict=True, validate=validate.Range(0, 3), **options)
 
 
-def _whole(about: str, low: int = 0, high: int = LARGEST_INTEGER, **options: Any) -> fields.Integer:
+def whole(about: str, low: int = 0, high: int = LARGEST_INTEGER, **options: Any) -> fields.Integer:
     return fields.Integer(validate=validate.Range(low, high), metadata={"description": about}, **options)
 
 
@@ -88,7 +87,7 @@ class ListingSchema(Schema):
     ref = _text()
     account = _text()
     cursor = fields.String(validate=validate.Regexp("^[0-9]{1,15}$", error="must be the cursor of an earlier page"))
-    limit = _whole("Games on a page", 1, LONGEST_PAGE, load_default=100)
+    limit = whole("Games on a page", 1, LONGEST_PAGE, load_default=100)
 
 
 class ComputerSchema(Schema):
@@ -97,21 +96,3 @@ class ComputerSchema(Schema):
 
 class AbortSchema(Schema):
     reason = _text(required=True)
-
-
-class EventRequestSchema(Schema):
-    event = fields.Raw(required=True, metadata={"allOf": [ref("SignedEvent")]})
-    anchor = fields.String(required=True, metadata={"allOf": [HASH]})
-    invite = fields.String(metadata={"description": "With a join"})
-
-
-class AfterSchema(Schema):
-    after = _whole("Leave out the events up to this position", -1, load_default=-1)
-
-
-class ViewQuerySchema(AfterSchema):
-    wait = fields.Float(
-        validate=validate.Range(0, LONGEST_HOLD),
-        load_default=0,
-        metadata={"description": "Seconds to hold the view for an event after `after`"},
-    )

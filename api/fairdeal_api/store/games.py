@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from fairdeal.core import FORMAT, Json, event_hash, signer_of
 from fairdeal_api.errors import CommandError, ProblemError
-from fairdeal_api.store import LIVE
+from fairdeal_api.store import LIVE, results
 from fairdeal_api.store.database import Database
 from fairdeal_api.store.schema import NOW, accounts, events, games
 from fairdeal_api.vault import Keyring
@@ -105,6 +105,7 @@ def create(database: Database, new: Sequence[Json], status: Status, seats: Mappi
 def requested(database: Database, request_key: str) -> tuple[str, str | None]:
     """The game that an earlier request with this key made, and that request's hash."""
     [found] = database.read(sa.select(games.c.game, games.c.request_hash).where(games.c.request_key == request_key))
+    find(database, found.game)  # which refuses one that has been erased
     return found.game, found.request_hash
 
 
@@ -132,6 +133,10 @@ def append(database: Database, seen: GameRow, new: Sequence[Json], status: Statu
     return database.write(change)
 
 
+def due_games(database: Database, now: int) -> Sequence[str]:
+    return [row.game for row in database.read(sa.select(games.c.game).where(games.c.due <= now).order_by(games.c.due))]
+
+
 def keep_seal(database: Database, game_id: int, seal: str) -> None:
     database.write(lambda connection: connection.execute(sa.update(games).where(games.c.id == game_id), {"seal": seal}))
 
@@ -145,6 +150,7 @@ def freeze_games(connection: sa.Connection, *which: sa.ColumnElement[bool]) -> i
 def _insert_events(connection: sa.Connection, game_id: int, new: Sequence[Json]) -> None:
     rows = [{"game_id": game_id, "n": event["n"], "body": json.dumps(event, separators=(",", ":"))} for event in new]
     connection.execute(_INSERT_EVENTS, rows)
+    results.note_events(connection, game_id, new)
 
 
 def record(database: Database, keys: Keyring, game: str) -> str:

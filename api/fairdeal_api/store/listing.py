@@ -1,6 +1,5 @@
-"""Lists and counts games: by the operator's own ids, their state, their opening time or their timer."""
+"""Lists and counts games: by the operator's own ids, their state or their opening time."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -45,10 +44,6 @@ def page(database: Database, filters: Filters, *, after: int, limit: int) -> tup
             listed[game_id]["accounts"][str(seat)] = account
     cursor = rows[limit - 1].id if len(rows) > limit else None
     return list(listed.values()), cursor
-
-
-def due_games(database: Database, now: int) -> Sequence[str]:
-    return [row.game for row in database.read(sa.select(games.c.game).where(games.c.due <= now).order_by(games.c.due))]
 
 
 def live_counts(database: Database) -> dict[str, int]:

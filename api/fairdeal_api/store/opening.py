@@ -1,5 +1,6 @@
 """Opens the store: migrates it to this server's version, and checks that the data folder's secrets belong to it."""
 
+import secrets
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import sqlalchemy as sa
 
 from fairdeal_api.errors import CommandError
 from fairdeal_api.store.database import Database
-from fairdeal_api.store.schema import VERSIONS, metadata, operation
+from fairdeal_api.store.schema import NOW, VERSIONS, metadata, operation
 from fairdeal_api.vault import Vault
 
 _PLACE = "store"
@@ -43,8 +44,9 @@ def claim(database: Database, vault: Vault) -> None:
     first = vault.keys.public()[0]
     if not owner(database):
         row = {"id": 1, "first_key": vault.encrypt(first.encode(), _PLACE), "beat": 0}
+        insert = sa.insert(operation).values(**row, name=secrets.token_hex(8), epoch=NOW)
         with suppress(sa.exc.IntegrityError):  # another node was first
-            database.write(lambda connection: connection.execute(sa.insert(operation), row))
+            database.write(lambda connection: connection.execute(insert))
     if (stored := vault.decrypt(owner(database) or b"", _PLACE).decode()) != first:
         raise CommandError(f"this store belongs to {stored}, and {vault.folder} holds the keys of {first}")
 

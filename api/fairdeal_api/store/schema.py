@@ -6,9 +6,10 @@ import sqlalchemy as sa
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
-VERSIONS = ("1",)
+VERSIONS = ("1", "2")
 
 _Id = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+_RUNNING = sa.text("due IS NOT NULL")
 
 metadata = sa.MetaData()
 
@@ -18,6 +19,18 @@ operation = sa.Table(
     sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("first_key", sa.LargeBinary, nullable=False),  # encrypted, so that it shows which secrets fit
     sa.Column("beat", sa.BigInteger, nullable=False),  # when a server last showed that it could write
+    sa.Column("name", sa.Text, nullable=False, server_default=""),  # tells it from other stores under the same keys
+    sa.Column("epoch", sa.BigInteger, nullable=False, server_default="0"),  # rises at each rollback, and at `freeze`
+    sa.Column("lost", sa.BigInteger, nullable=False, server_default="0"),  # time in outages: served time is the rest
+    sa.Column("resumed", sa.BigInteger, nullable=False, server_default="0"),  # the served time of the last outage
+)
+
+workers = sa.Table(
+    "workers",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("beat", sa.BigInteger, nullable=False),
+    sa.Column("operator", sa.Text, nullable=False),  # the key that it opens games with
 )
 
 games = sa.Table(
@@ -34,9 +47,11 @@ games = sa.Table(
     sa.Column("seal", sa.Text),  # once nothing more can be added
     sa.Column("timer", sa.Text),
     sa.Column("span", sa.BigInteger),  # the timer's full length
-    sa.Column("due", sa.BigInteger, index=True),
+    sa.Column("due", sa.BigInteger, index=True),  # in served time
     sa.Column("request_key", sa.Text, unique=True),  # a hash of the Idempotency-Key
     sa.Column("request_hash", sa.Text),
+    sa.Column("epoch", sa.BigInteger, nullable=False, server_default="0"),  # it goes on only in the one it opened in
+    sa.Index("ix_games_epoch", "epoch", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
     sa.Index("ix_games_state", "state", "id"),
     sa.Index("ix_games_unsealed", "id", sqlite_where=sa.text("seal IS NULL"), postgresql_where=sa.text("seal IS NULL")),
 )
