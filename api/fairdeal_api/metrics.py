@@ -13,6 +13,8 @@ EVENTS = Counter("fairdeal_events", "Events stored")
 TIMERS = Counter("fairdeal_timers", "Timers that ran out and were acted on", ["timer"])
 RESTARTS = Counter("fairdeal_timer_restarts", "Starts, outages and clock jumps after which every timer began again")
 HELD = Gauge("fairdeal_held_views", "Views waiting for an event", multiprocess_mode="livesum")
+STREAMS = Gauge("fairdeal_streams", "Open streams of seats", multiprocess_mode="livesum")
+FOLLOWERS = Gauge("fairdeal_followers", "Open streams of public events", multiprocess_mode="livesum")
 
 SECONDS.labels("none")  # makes its file now, since on a full disk that would fail the first request
 

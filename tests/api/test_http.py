@@ -82,7 +82,7 @@ def test_every_origin_may_play_and_nothing_is_cached(api):
     for route in ("view", "events"):
         preflight = api.call("OPTIONS", f"/v1/games/{seat.game}/{route}", headers={"Origin": "https://app.example"})
         assert (preflight.status_code, preflight.headers["Access-Control-Allow-Origin"]) == (200, "*")
-        assert preflight.headers["Access-Control-Allow-Headers"] == "Authorization, Content-Type"
+        assert preflight.headers["Access-Control-Allow-Headers"] == "Authorization, Content-Type, Last-Event-ID"
     assert "Access-Control-Allow-Origin" not in api.operator("GET", "/v1/games").headers
 
 
