@@ -1,0 +1,31 @@
+// Four of our clients, who only draw and discard. The arguments are their invite links. For each number on its
+// input it makes that many moves, each seen by every seat before the next, and then prints the number.
+
+import { createInterface } from "node:readline";
+import { Client } from "../../../web/src/index.js";
+
+const saved = new Map();
+const storage = { get: (key) => saved.get(key), set: (key, text) => saved.set(key, text) };
+
+const clients = await Promise.all(
+  process.argv.slice(2).map(async (link) => {
+    const client = await Client.join(link, { storage, name: "Load" });
+    while (client.table().phase !== "playing") await client.wait();
+    await client.wait({ seconds: 0 });
+    return client;
+  }),
+);
+
+async function move() {
+  const mover = clients.find((client) => client.due === "move");
+  const { hand, drawn, first_turn } = mover.view();
+  const seen = clients.filter((client) => client !== mover).map((client) => client.wait());
+  const made = mover.move(drawn || first_turn ? { type: "play", discard: hand[0] } : { type: "draw" });
+  const lasts = (await Promise.all([made, ...seen])).map((events) => events.at(-1).n);
+  if (new Set(lasts).size > 1) throw new Error(`the seats saw up to different events: ${lasts}`);
+}
+
+for await (const count of createInterface({ input: process.stdin })) {
+  for (let made = 0; made < Number(count); made++) await move();
+  console.log(count);
+}
