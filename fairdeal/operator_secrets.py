@@ -54,8 +54,8 @@ def secret_pem(key: OperatorKey) -> bytes:
     return secret.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
 
 
-def read_key_pair(secret_path: Path, public_path: Path) -> OperatorKey:
-    """A secret key, under the name that its line in the file of public keys gives it."""
+def read_secret_key(secret_path: Path, name: str) -> OperatorKey:
+    """The key in a file that `secret_pem` wrote, which holds no name."""
     from cryptography.exceptions import UnsupportedAlgorithm
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
     from cryptography.hazmat.primitives.serialization import load_pem_private_key
@@ -66,12 +66,18 @@ def read_key_pair(secret_path: Path, public_path: Path) -> OperatorKey:
         secret = None
     if not isinstance(secret, Ed25519PrivateKey):
         raise ValueError(f"{secret_path} is not an unencrypted Ed25519 key in PEM form")
+    return OperatorKey(name, secret.private_bytes_raw())
+
+
+def read_key_pair(secret_path: Path, public_path: Path) -> OperatorKey:
+    """A secret key, under the name that its line in the file of public keys gives it."""
+    unnamed = read_secret_key(secret_path, "unnamed")
     missing = f"{public_path} does not hold the public half of {secret_path}"
     try:
         listed = keys_in_file(public_path.read_bytes())
     except BadInput as error:
         raise ValueError(f"{missing}: {error}") from None
     for key in listed:
-        if operator_bytes(key) == secret.public_key().public_bytes_raw():
-            return OperatorKey(key.partition("+")[0], secret.private_bytes_raw())
+        if operator_bytes(key) == operator_bytes(unnamed.public):
+            return OperatorKey(key.partition("+")[0], signer_of(unnamed).secret)
     raise ValueError(missing)

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from fairdeal.messages import safe
+from fairdeal_api.errors import CommandError
 from fairdeal_api.settings import Settings
 from fairdeal_api.vault import SUPPORT_TOKEN_FILE, TOKEN_FILE, Keyring, write_random_secret
 
@@ -13,7 +14,11 @@ def key(settings: Settings) -> None:
 
 
 def rotate(settings: Settings) -> None:
-    print(Keyring(Path(settings.data)).rotate().public)
+    keys = Keyring(Path(settings.data))
+    if (path := keys.staged_path()).exists():
+        raise CommandError(f"{path} is not listed in operator.pub. If it never signed a game, move it away")
+    keys.stage()
+    print(keys.activate().public)
     print("New games use this key. Publish it, back it up, and copy it to every other node now.", file=sys.stderr)
 
 
