@@ -6,10 +6,13 @@ import sqlalchemy as sa
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
-VERSIONS = ("1", "2")
+VERSIONS = ("1", "2", "3")
 
 _Id = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 _RUNNING = sa.text("due IS NOT NULL")
+_UNNOTED = sa.text("noted <> state")
+_UNPLACED = sa.text("position IS NULL")
+_WITH_REF = sa.text("ref IS NOT NULL")
 
 metadata = sa.MetaData()
 
@@ -40,8 +43,8 @@ games = sa.Table(
     sa.Column("game", sa.Text, nullable=False, unique=True),
     sa.Column("operator", sa.Text, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
-    sa.Column("opened", sa.BigInteger, nullable=False, index=True),
-    sa.Column("ref", sa.Text, index=True),
+    sa.Column("opened", sa.BigInteger, nullable=False),
+    sa.Column("ref", sa.Text),
     sa.Column("seeds", sa.LargeBinary, nullable=False),  # encrypted
     sa.Column("length", sa.Integer, nullable=False),
     sa.Column("seal", sa.Text),  # once nothing more can be added
@@ -51,6 +54,10 @@ games = sa.Table(
     sa.Column("request_key", sa.Text, unique=True),  # a hash of the Idempotency-Key
     sa.Column("request_hash", sa.Text),
     sa.Column("epoch", sa.BigInteger, nullable=False, server_default="0"),  # it goes on only in the one it opened in
+    sa.Column("noted", sa.Text, nullable=False, server_default=""),  # the state that `results` last saw it in
+    sa.Index("ix_games_unnoted", "id", sqlite_where=_UNNOTED, postgresql_where=_UNNOTED),
+    sa.Index("ix_games_listed", "state", "opened", "id"),
+    sa.Index("ix_games_by_ref", "ref", "state", "opened", "id", sqlite_where=_WITH_REF, postgresql_where=_WITH_REF),
     sa.Index("ix_games_epoch", "epoch", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
     sa.Index("ix_games_state", "state", "id"),
     sa.Index("ix_games_unsealed", "id", sqlite_where=sa.text("seal IS NULL"), postgresql_where=sa.text("seal IS NULL")),
@@ -83,6 +90,60 @@ refusals = sa.Table(
     sa.Column("seat", sa.Integer, nullable=False),
     sa.Column("round", sa.Integer, nullable=False),
     sa.Column("body", sa.LargeBinary, nullable=False),  # encrypted
+)
+
+# `store.results` derives the next three tables from those above.
+
+summaries = sa.Table(
+    "summaries",
+    metadata,
+    sa.Column("game_id", _Id, primary_key=True, autoincrement=False),
+    sa.Column("closed", sa.BigInteger),  # the time of a closed game's last event
+    sa.Column("body", sa.Text, nullable=False),  # names, totals and winners, as JSON
+)
+
+terms = sa.Table(
+    "terms",
+    metadata,
+    sa.Column("game_id", _Id, primary_key=True),
+    sa.Column("term", sa.BigInteger, primary_key=True),  # a hash of a name, an account, or both
+    sa.Column("ref", sa.BigInteger),  # a hash too
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("opened", sa.BigInteger, nullable=False),
+    sa.Index("ix_terms_listed", "term", "state", "opened", "game_id"),
+    sa.Index(
+        "ix_terms_by_ref",
+        *("term", "ref", "state", "opened", "game_id"),
+        sqlite_where=_WITH_REF,
+        postgresql_where=_WITH_REF,
+    ),
+    sqlite_with_rowid=False,
+)
+
+entries = sa.Table(
+    "entries",
+    metadata,
+    sa.Column("id", _Id, primary_key=True),
+    sa.Column("game_id", _Id, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False, server_default="hand"),
+    sa.Column("state", sa.Text, nullable=False),  # locked, ended, aborted or frozen
+    sa.Column("at", sa.BigInteger, nullable=False),
+    sa.Column("head", sa.Text, nullable=False),  # the hash of its event, or of a frozen game's last
+    sa.Column("position", sa.BigInteger),  # from 1, with no gap, once `store.feed` has placed it
+    sa.Column("stamp", sa.Text),  # random, so that a store which went back cannot give the same position and stamp
+    sa.Index("ix_entries_once", "game_id", "state", unique=True),
+    sa.Index("ix_entries_position", "position", unique=True),
+    sa.Index("ix_entries_unplaced", "id", sqlite_where=_UNPLACED, postgresql_where=_UNPLACED),
+)
+
+delivery = sa.Table(
+    "delivery",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("position", sa.BigInteger, nullable=False),  # of the last entry that the webhook's receiver took
+    sa.Column("failures", sa.Integer, nullable=False),  # in a row
+    sa.Column("sender", sa.Text, nullable=False),
+    sa.Column("until", sa.BigInteger, nullable=False),  # no other sender starts before then
 )
 
 

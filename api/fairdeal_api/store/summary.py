@@ -1,0 +1,96 @@
+"""Works out what listings and the feed say of a game, and the terms that it is found by. Nothing here writes."""
+
+import json
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from fairdeal.core import Json, event_hash
+from fairdeal.hand import SEATS
+from fairdeal.inputs.names import folded
+from fairdeal_api.store import LIVE
+from fairdeal_api.store.schema import accounts, events, games
+
+_BODY = sa.select(events.c.body).where(events.c.game_id == games.c.id).order_by(events.c.n.desc()).limit(1)
+_IDS: sa.BindParameter[Any] = sa.bindparam("ids", expanding=True)
+_GAMES = sa.select(
+    *(games.c[name] for name in ("id", "state", "opened", "ref")),
+    _BODY.scalar_subquery().label("last"),
+    _BODY.where(events.c.body.contains('"type":"score"')).scalar_subquery().label("score"),
+).where(games.c.id.in_(_IDS))
+_SEATING = sa.select(events.c.game_id, events.c.body).where(events.c.game_id.in_(_IDS), events.c.n <= len(SEATS))
+_ACCOUNTS = sa.select(accounts.c.game_id, accounts.c.account).where(accounts.c.game_id.in_(_IDS))
+
+COLUMNS = {
+    "summaries": ("game_id", "closed", "body"),
+    "terms": ("game_id", "term", "ref", "state", "opened"),
+    "entries": ("at", "game_id", "state", "head"),
+}
+
+
+class Derived(NamedTuple):
+    """Rows for the tables of these names, with the `COLUMNS` above."""
+
+    summaries: list[tuple[Any, ...]]
+    terms: list[tuple[Any, ...]]
+    entries: list[tuple[Any, ...]]
+
+
+def derive(connection: sa.Connection, ids: Sequence[int]) -> Derived:
+    """The rows of these games, from at most seven events of each. An erased game has none."""
+    seated: dict[int, list[Json]] = {game_id: [] for game_id in ids}
+    linked: dict[int, list[str]] = {game_id: [] for game_id in ids}
+    for game_id, body in connection.execute(_SEATING, {"ids": ids}).all():
+        if (event := json.loads(body))["type"] in ("join", "bot"):
+            seated[game_id].append(event)
+    for game_id, account in connection.execute(_ACCOUNTS, {"ids": ids}).all():
+        linked[game_id].append(account)
+    derived = Derived([], [], [])
+    for game in connection.execute(_GAMES, {"ids": ids}).all():
+        if game.state != "erased":
+            _add(derived, game, seated[game.id], linked[game.id])
+    return derived
+
+
+def _add(derived: Derived, game: Any, seated: list[Json], linked: list[str]) -> None:
+    game_id, state, opened, ref, last, score = game
+    last, score = json.loads(last or "{}"), json.loads(score or "{}")
+    names = {event["seat"]: event["name"] for event in seated}
+    closed = None if state in LIVE else last.get("at", opened)
+    derived.summaries.append((game_id, closed, json.dumps(body(names, score.get("totals"), last.get("winners")))))
+
+    ref = None if ref is None else ref_term(ref)
+    derived.terms.extend((game_id, found, ref, state, opened) for found in _terms(names.values(), linked))
+
+    if len(seated) == len(SEATS):
+        lock = max(seated, key=lambda event: event["n"])
+        derived.entries.append((lock["at"], game_id, "locked", event_hash(lock)))
+    if closed is not None:
+        derived.entries.append((closed, game_id, state, event_hash(last)))
+
+
+def body(names: dict[int, str], totals: list[int] | None = None, winners: list[int] | None = None) -> Json:
+    by_seat = [names.get(seat) for seat in SEATS]
+    return {"names": by_seat, "totals": totals or [0] * len(SEATS), "winners": winners or []}
+
+
+def term(name: str | None = None, account: str | None = None) -> int:
+    """What a search for this name, this account or both looks up. It is 0 for neither."""
+    of_name = 0 if name is None else _hash(b"name", folded(name) or name)
+    return of_name ^ (0 if account is None else _hash(b"account", account))
+
+
+def ref_term(ref: str) -> int:
+    return _hash(b"ref", ref)
+
+
+def _terms(names: Iterable[str], linked: Iterable[str]) -> list[int]:
+    """Each pair has a term of its own, since two common ones may never meet, and a search would scan for them."""
+    of_names, of_accounts = {0, *map(term, names)}, {0, *(term(account=account) for account in linked)}
+    return sorted({name ^ account for name in of_names for account in of_accounts} - {0})
+
+
+def _hash(kind: bytes, text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8, person=kind).digest(), signed=True)
