@@ -3,6 +3,8 @@
 import argparse
 import gc
 import os
+import signal
+import sqlite3
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import fields
@@ -19,28 +21,37 @@ from fairdeal_api.settings import Settings, flag, variable
 from fairdeal_api.store import STATES
 
 FAILED = 2
+OLDEST_SQLITE = (3, 35)
+"""The first with RETURNING."""
 _NEEDS = ("alembic", "flask_smorest", "gevent", "gunicorn", "prometheus_client", "psycopg", "sqlalchemy")
+_TIME = "Unix milliseconds, or ISO 8601 (UTC by default)"
 _COMMANDS = {
     "run": "serve games, making the keys and the store on the first start",
     "key": "print the operator's public keys, the current one last",
-    "rotate": "make a new signing key for new games",
-    "token": "replace the operator's token",
+    "rotate": "make a new signing key for new games, or a new key for the store",
+    "token": "replace the operator's token, or make one for support staff",
     "migrate": "upgrade the store",
     "backup": "copy the store, even while it is in use, without the keys",
     "restore": "bring back a backup's games. Those that were unfinished are frozen",
     "freeze": "freeze every unfinished game, after a restore by the database's own tools",
     "export": "write records as files, with accounts.csv",
-    "erase": "delete a finished game",
+    "erase": "delete a finished game, or all that closed before a time",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     call = _parser().parse_args(argv)
+    if sys.platform == "win32" or not find_spec("fcntl"):
+        return _fail("the server does not run on Windows: use Linux, which WSL or a container can provide")
     if not all(map(find_spec, _NEEDS)):
         return _fail("the server extra is not installed. In a clone of fairdeal, run: pip install '.[server]'")
     os.umask(0o077)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts are removed
     try:
-        _dispatch(call, Settings.read(vars(call)))
+        settings = Settings.read(vars(call))
+        _check_flags(call)
+        _check_sqlite(call, settings)
+        _dispatch(call, settings)
     except KeyboardInterrupt:
         return INTERRUPTED
     except (CommandError, BadInput) as error:
@@ -54,6 +65,28 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _check_flags(call: argparse.Namespace) -> None:
+    if call.command == "rotate" and call.step == "retire" and not call.store_key:
+        raise CommandError("--retire is for --store-key. An old signing key is retired by deleting its file")
+
+
+def _check_sqlite(call: argparse.Namespace, settings: Settings) -> None:
+    """A store on PostgreSQL needs SQLite only for its backups, and commands that only change files never do."""
+    changes_only_files = call.command in ("key", "token") or (call.command == "rotate" and call.step != "retire")
+    if sqlite3.sqlite_version_info >= OLDEST_SQLITE or changes_only_files:
+        return
+    too_old = (
+        f"this Python has SQLite {sqlite3.sqlite_version}, and {'.'.join(map(str, OLDEST_SQLITE))} or later is needed"
+    )
+    if not settings.database or settings.database.startswith("sqlite"):
+        raise CommandError(f"{too_old}: use a Python with a newer one, or PostgreSQL with --database")
+    no_backups = f"{too_old} for backup and restore: run those on another machine, or use PostgreSQL's own tools"
+    if call.command in ("backup", "restore"):
+        raise CommandError(no_backups)
+    if call.command == "run":
+        print(f"Note: {no_backups}.", flush=True)
+
+
 def _dispatch(call: argparse.Namespace, settings: Settings) -> None:
     gc.disable()  # imports make no garbage, and searching them for it is a quarter of the start
     from fairdeal_api.commands import backups, keys, retention, serving
@@ -64,7 +97,7 @@ def _dispatch(call: argparse.Namespace, settings: Settings) -> None:
     commands: dict[str, Callable[[], None]] = {
         "run": lambda: serving.run(settings),
         "key": lambda: keys.key(settings),
-        "rotate": lambda: keys.rotate(settings),
+        "rotate": lambda: (keys.rotate_store_key if call.store_key else keys.rotate)(settings, call.step),
         "token": lambda: keys.token(settings, support=call.support),
         "migrate": lambda: serving.migrate(settings),
         "backup": lambda: backups.backup(settings, call.file),
@@ -73,7 +106,11 @@ def _dispatch(call: argparse.Namespace, settings: Settings) -> None:
         "export": lambda: retention.export(
             settings, call.folder, Filters(call.state, call.since, call.until, call.ref, call.account)
         ),
-        "erase": lambda: retention.erase(settings, call.game),
+        "erase": lambda: (
+            retention.erase(settings, call.game)
+            if call.before is None
+            else retention.erase_before(settings, call.before, confirmed=call.yes)
+        ),
     }
     commands[call.command]()
 
@@ -97,22 +134,46 @@ def _parser() -> argparse.ArgumentParser:
             commands[name].add_argument(flag(option.name), metavar=option.metadata["metavar"], help=about)
     for name in ("backup", "restore"):
         commands[name].add_argument("file", type=Path, metavar="FILE")
-    commands["token"].add_argument("--support", action="store_true", help="the read-only token for support staff")
-    commands["erase"].add_argument("game", metavar="GAME")
-    export = commands["export"]
+    commands["token"].add_argument(
+        "--support", action="store_true", help="write support-token, which reads only listings, the feed and refusals"
+    )
+    _add_rotate_flags(commands["rotate"])
+    _add_erase_flags(commands["erase"])
+    _add_export_flags(commands["export"])
+    return parser
+
+
+def _add_rotate_flags(rotate: argparse.ArgumentParser) -> None:
+    rotate.add_argument("--store-key", action="store_true", help="rotate store.key, and not the signing key")
+    steps = rotate.add_mutually_exclusive_group()
+    for step, about in {
+        "stage": "only make the key, so that it can be copied to every node before its first use",
+        "activate": "start using the staged key",
+        "retire": "with --store-key: encrypt everything under the current key, and refuse the invites of earlier ones",
+    }.items():
+        steps.add_argument(f"--{step}", action="store_const", const=step, dest="step", help=about)
+
+
+def _add_erase_flags(erase: argparse.ArgumentParser) -> None:
+    which = erase.add_mutually_exclusive_group(required=True)
+    which.add_argument("game", nargs="?", metavar="GAME")
+    which.add_argument("--before", type=_moment, metavar="TIME", help=f"games that closed before this: {_TIME}")
+    erase.add_argument("--yes", action="store_true", help="without this, --before only says how many it would erase")
+
+
+def _add_export_flags(export: argparse.ArgumentParser) -> None:
     export.add_argument("folder", type=Path, metavar="FOLDER")
     export.add_argument("--state", choices=STATES)
-    export.add_argument("--since", type=_moment, metavar="TIME", help="Unix milliseconds, or ISO 8601 (UTC by default)")
+    export.add_argument("--since", type=_moment, metavar="TIME", help=_TIME)
     export.add_argument("--until", type=_moment, metavar="TIME", help="games opened before this")
     export.add_argument("--ref", type=_label)
     export.add_argument("--account", type=_label)
-    return parser
 
 
 def _moment(text: str) -> int:
     try:
         moment = read_time(text)
-        if text.isdecimal() and 0 < moment < 10**11:  # such as a year, which would export everything
+        if text.isdecimal() and 0 < moment < 10**11:  # such as a year, which would be taken for a moment of 1970
             raise BadInput("bad_time")
     except BadInput as error:
         raise argparse.ArgumentTypeError(str(error)) from None

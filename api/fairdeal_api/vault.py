@@ -19,9 +19,18 @@ RETIRED_FILE = "retired-store.key"
 TOKEN_FILE = "api-token"
 SUPPORT_TOKEN_FILE = "support-token"
 SHORTEST_TOKEN = 16
+STORE_PLACE = "store"
 _NONCE_BYTES = 12
 _KEY_BYTES = 32
 _STAGED = "next"
+
+
+def seeds_place(game: str) -> str:
+    return f"seeds of game {game}"
+
+
+def refusals_place(game: str) -> str:
+    return f"refusals of game {game}"
 
 
 class Keyring:

@@ -2,22 +2,24 @@
 
 import os
 import shutil
+import sqlite3
+import sys
 import zlib
 from collections import Counter
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-import sqlalchemy as sa
-
+from fairdeal.files import sync_folder
 from fairdeal_api.errors import CommandError, StoreAwayError
 from fairdeal_api.settings import Settings
-from fairdeal_api.store import opening
+from fairdeal_api.store import copying, opening
 from fairdeal_api.store.database import Database
 from fairdeal_api.store.games import freeze_games, seal_closed_games
-from fairdeal_api.store.schema import accounts, events, games, operation, refusals
-from fairdeal_api.vault import Keyring, Vault
+from fairdeal_api.store.reencrypting import reencrypt
+from fairdeal_api.vault import RETIRED_FILE, STORE_KEY_FILE, Keyring, StoreKeys, Vault
 
 _CRC_OFFSET, _CRC_BYTES = 60, 4
 """A backup's CRC-32 is kept in `user_version`, the field of SQLite's header that is left to applications."""
@@ -26,51 +28,91 @@ _HEADER_BYTES = 100
 
 def backup(settings: Settings, file: Path) -> None:
     """The file appears whole or not at all."""
-    if os.path.lexists(file):
-        raise CommandError(f"{file} is already there: choose another name")
-    if not file.parent.is_dir():
-        raise CommandError(f"there is no folder {file.parent}")
-    with closing(Database.of(settings)) as database, TemporaryDirectory(dir=file.parent) as scratch:
+    _require_new(file)
+    with closing(Database.of(settings)) as database, _draft_in(file.parent) as draft:
         opening.require_store(database)
-        draft = Path(scratch, file.name)
-        with closing(Database.at(draft)) as copy, database.snapshot() as source:
+        with _writing(file), closing(Database.at(draft)) as copy:
             opening.upgrade(copy)
-
-            def fill(target: sa.Connection) -> Counter[str]:
-                for row in source.execute(sa.select(operation)):
-                    target.execute(sa.insert(operation), row._asdict())
-                return _copy_games(source, target)
-
-            states = copy.write(fill)
+        with database.snapshot() as source, _writing(file):
+            copying.copy_store(source, draft)
+        with _writing(file), closing(Database.at(draft)) as copy:
+            copy.write(freeze_games)
             with suppress(CommandError):  # made away from the keys, its frozen games are sealed when it is restored
                 seal_closed_games(copy, Keyring(Path(settings.data)))
+            states = copying.count_states(copy)
+        if draft.with_name(f"{draft.name}-wal").exists():  # SQLite does not say when closing fails to move its log in
+            raise CommandError(f"could not write {file}: the disk may be full")
         _write_checksum(draft)
+        _require_new(file)
         draft.rename(file)
+        sync_folder(file.parent)
     print(f"Backed up {_counted(states)}. The keys are not in it: keep a copy of the data folder's secrets apart.")
 
 
 def restore(settings: Settings, file: Path) -> None:
     """Adds what the store lacks. Nothing that it holds is lost, and nothing that it has erased comes back."""
     vault = Vault(Path(settings.data))
-    with TemporaryDirectory(dir=vault.folder) as scratch:
-        draft = shutil.copyfile(file, Path(scratch, "backup"))
+    with _draft_in(vault.folder) as draft:
+        shutil.copyfile(file, draft)
         if not _checksum_fits(draft):
             raise _damaged(file)
         with closing(Database.at(draft)) as saved, closing(Database.of(settings)) as database:
             _check_backup(saved, file)
-            opening.claim(saved, vault)
+            with _writing(draft):
+                opening.upgrade(saved)
+                opening.claim(saved, vault)
+                saved.write(freeze_games)
+                unreadable = reencrypt(saved, StoreKeys(vault.folder))["unreadable"]
             opening.ready(database)
             opening.claim(database, vault)
-            with saved.snapshot() as source:
-                states = database.write(lambda target: _copy_games(source, target))
-            seal_closed_games(database, vault.keys)
+            try:
+                states = copying.add_games(saved, database)
+                seal_closed_games(database, vault.keys)
+            except BaseException:
+                _warn("The restore is not finished. Each game is there whole or not at all: run it again for the rest.")
+                raise
     print(f"Restored {_counted(states)}.")
+    if states["forked"]:
+        _warn(
+            f"Games with other events in the store than in the backup, left as the store has them: {states['forked']}."
+        )
+    if unreadable:
+        _warn(
+            f"No key here opens {unreadable} of the backup's secrets. Their records are whole, but views and refusals "
+            f"need the newest {STORE_KEY_FILE}, or {RETIRED_FILE}."
+        )
 
 
 def freeze(settings: Settings) -> None:
     with closing(Database.of(settings)) as database:
         opening.require_store(database)
         print(f"Unfinished games frozen: {database.write(freeze_games)}. They can be read, and never go on.")
+
+
+def _require_new(file: Path) -> None:
+    if os.path.lexists(file):
+        raise CommandError(f"{file} is already there: choose another name")
+    if not file.parent.is_dir():
+        raise CommandError(f"there is no folder {file.parent}")
+
+
+@contextmanager
+def _draft_in(folder: Path) -> Iterator[Path]:
+    with TemporaryDirectory(dir=folder, prefix="fairdeal-draft-") as scratch:
+        yield Path(scratch, "backup")
+
+
+@contextmanager
+def _writing(file: Path) -> Iterator[None]:
+    """Trouble with this file must not be told as trouble with the store."""
+    try:
+        yield
+    except (StoreAwayError, sqlite3.Error) as error:
+        raise CommandError(f"could not write {file}: {error}") from None
+
+
+def _warn(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def _check_backup(saved: Database, file: Path) -> None:
@@ -81,7 +123,6 @@ def _check_backup(saved: Database, file: Path) -> None:
         is_whole = False
     if not is_whole or not opening.version(saved):
         raise _damaged(file)
-    opening.upgrade(saved)
 
 
 def _damaged(file: Path) -> CommandError:
@@ -91,42 +132,6 @@ def _damaged(file: Path) -> CommandError:
 def _counted(states: Counter[str]) -> str:
     total = states.total() - states["erased"]
     return f"{total} {'game' if total == 1 else 'games'}, with {states['frozen']} unfinished and so frozen in the copy"
-
-
-def _copy_games(source: sa.Connection, target: sa.Connection) -> Counter[str]:
-    """Add what the target lacks, freezing each unfinished game. Returns how many games are now in each state."""
-    states: Counter[str] = Counter()
-    after = 0
-    while batch := source.execute(sa.select(games).where(games.c.id > after).order_by(games.c.id).limit(500)).all():
-        states.update(_copy_game(source, target, row._asdict()) for row in batch)
-        after = batch[-1].id
-    return states
-
-
-def _copy_game(source: sa.Connection, target: sa.Connection, game: dict[str, Any]) -> str:
-    source_id, same = game.pop("id"), games.c.game == game["game"]
-    held = target.execute(sa.select(games.c.id, games.c.length, games.c.state).where(same)).first()
-    if not held:
-        if target.scalar(sa.select(games.c.id).where(games.c.request_key == (game["request_key"] or ""))):
-            game["request_key"] = None
-        target_id = target.execute(sa.insert(games).returning(games.c.id), game).scalar_one()
-        for table in (events, accounts, refusals):
-            _copy_rows(source, target, sa.select(table).where(table.c.game_id == source_id), table, target_id)
-    elif held.length < game["length"] and held.state != "erased":
-        newer = sa.select(events).where(events.c.game_id == source_id, events.c.n >= held.length)
-        _copy_rows(source, target, newer, events, held.id)
-        target.execute(sa.update(games).where(same), game)
-    freeze_games(target, same)
-    state: str = target.execute(sa.select(games.c.state).where(same)).scalar_one()
-    return state
-
-
-def _copy_rows(source: sa.Connection, target: sa.Connection, query: Any, table: sa.Table, game_id: int) -> None:
-    rows = [row._asdict() | {"game_id": game_id} for row in source.execute(query.order_by(*table.primary_key))]
-    for row in rows:
-        row.pop("id", None)
-    if rows:
-        target.execute(sa.insert(table), rows)
 
 
 def _write_checksum(path: Path) -> None:

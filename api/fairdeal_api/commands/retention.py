@@ -1,45 +1,63 @@
-"""The `export` and `erase` commands: writes records out as files, and deletes a finished game from the store."""
+"""The `export` and `erase` commands: writes records out as files, and deletes finished games from the store."""
 
 import csv
 import io
 from collections.abc import Iterator
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
-
-import sqlalchemy as sa
 
 from fairdeal.core import Json
 from fairdeal.files import write_atomically
 from fairdeal.inputs.games import read_game
 from fairdeal.messages import cell
-from fairdeal_api.errors import CommandError
+from fairdeal_api.commands import locked
+from fairdeal_api.errors import CommandError, ProblemError
 from fairdeal_api.settings import Settings
-from fairdeal_api.store import LIVE, listing, opening
+from fairdeal_api.store import LIVE, erasing, games, listing, opening
 from fairdeal_api.store.database import Database
-from fairdeal_api.store.games import find, record
-from fairdeal_api.store.schema import accounts, events, games, refusals
 from fairdeal_api.vault import Keyring
 
 HEADER = ["game", "seat", "account"]
 
-_TOMBSTONE = {"state": "erased", "ref": None, "seeds": b"", "length": 0, "seal": "", "request_hash": None}
+_STILL_HELD = "Backups, exports and players' own copies still hold"
+
+AccountRows = dict[str, list[list[str]]]
+"""The rows of `accounts.csv`, by game."""
 
 
 def export(settings: Settings, folder: Path, filters: listing.Filters) -> None:
     """A folder may be exported to again: it keeps its other games, and any longer copy of one."""
-    keys, path, count = Keyring(Path(settings.data)), folder / "accounts.csv", 0
-    rows = _earlier_rows(path)
+    keys, path = Keyring(Path(settings.data)), folder / "accounts.csv"
     with closing(Database.of(settings)) as database:
         opening.require_store(database)
         folder.mkdir(parents=True, exist_ok=True)
-        for game in _listed(database, filters):
+        with locked(folder):
+            rows = _earlier_rows(path)
+            try:
+                _export_games(database, keys, folder, filters, rows)
+            finally:  # the records that were written keep their accounts, whatever stopped the rest
+                _write_rows(path, rows)
+
+
+def _export_games(database: Database, keys: Keyring, folder: Path, filters: listing.Filters, rows: AccountRows) -> None:
+    """Each game's accounts replace its earlier rows, since they may have been changed or unlinked."""
+    count, unsealed = 0, []
+    for listed in _listed(database, filters):
+        game = listed["game"]
+        try:
+            _write_record(folder / f"{game}.json", games.record(database, keys, game))
+        except ProblemError as problem:
+            if problem.code == "key_missing":
+                unsealed.append(game)
+            elif problem.code != "erased":
+                raise
+        else:
+            rows[game] = [[game, seat, cell(account)] for seat, account in listed["accounts"].items()]
             count += 1
-            _write_record(folder / f"{game['game']}.json", record(database, keys, game["game"]))
-            rows |= dict.fromkeys((game["game"], seat, cell(account)) for seat, account in game["accounts"].items())
-    table = io.StringIO()
-    csv.writer(table).writerows([HEADER, *rows])
-    write_atomically(path, table.getvalue().encode("utf-8-sig"), durable=False)  # spreadsheets need the mark
     print(f"Records exported: {count}.")
+    if unsealed:
+        raise CommandError(f"{keys.folder} lacks the key to seal {len(unsealed)} more, such as game {unsealed[0]}")
 
 
 def _listed(database: Database, filters: listing.Filters) -> Iterator[Json]:
@@ -54,7 +72,7 @@ def _write_record(path: Path, text: str) -> None:
         write_atomically(path, text.encode(), durable=False)  # an fsync for each game would be most of the time
 
 
-def _earlier_rows(path: Path) -> dict[tuple[str, ...], None]:
+def _earlier_rows(path: Path) -> AccountRows:
     if not path.exists():
         return {}
     try:
@@ -64,7 +82,16 @@ def _earlier_rows(path: Path) -> dict[tuple[str, ...], None]:
         header = []
     if header != HEADER:
         raise CommandError(f"{path} is not as an export left it, so it cannot be added to: choose another folder")
-    return dict.fromkeys(map(tuple, rows))
+    by_game: AccountRows = {}
+    for row in filter(None, rows):
+        by_game.setdefault(row[0], []).append(row)
+    return by_game
+
+
+def _write_rows(path: Path, rows: AccountRows) -> None:
+    table = io.StringIO()
+    csv.writer(table).writerows([HEADER, *(row for of_game in rows.values() for row in of_game)])
+    write_atomically(path, table.getvalue().encode("utf-8-sig"), durable=False)  # spreadsheets need the mark
 
 
 def erase(settings: Settings, pasted: str) -> None:
@@ -72,17 +99,37 @@ def erase(settings: Settings, pasted: str) -> None:
     game = read_game(pasted)
     with closing(Database.of(settings)) as database:
         opening.require_store(database)
-        row = find(database, game)
-        if row.state in LIVE:
-            raise CommandError("this game is not finished: let it end, or abort it, first")
+        if not erasing.is_half_erased(database, game):
+            row = games.find(database, game)
+            if row.state in LIVE:
+                raise CommandError("this game is not finished: let it end, or abort it, first")
+            erasing.erase_game(database, row.id)
+        _clear_files(database)
+        erasing.finish_erasing(database, game)
+    print(f"Erased. {_STILL_HELD} it.")
 
-        def change(connection: sa.Connection) -> None:
-            connection.execute(sa.update(games).where(games.c.id == row.id), _TOMBSTONE)
-            for table in (events, accounts, refusals):
-                connection.execute(sa.delete(table).where(table.c.game_id == row.id))
 
-        database.write(change)
-        if database.is_sqlite:
-            with database.reading() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds the old pages
-    print("Erased. Backups, exports and players' own copies still hold it.")
+def erase_before(settings: Settings, before: int, *, confirmed: bool) -> None:
+    """Erase every game that closed before a time. Unless that is `confirmed`, only say how many it would be."""
+    with closing(Database.of(settings)) as database:
+        opening.require_store(database)
+        if before > games.now(database):
+            raise CommandError("--before is in the future, so it would take every finished game. Nothing was erased")
+        if not confirmed:
+            closed, held = erasing.count_closed(database, before)
+            moment = datetime.fromtimestamp(max(before, 0) / 1000, UTC)
+            raise CommandError(
+                f"{closed} of the store's {held} games closed before {moment:%Y-%m-%d %H:%M:%S} UTC. "
+                "Nothing was erased: add --yes to erase them for good"
+            )
+        count = erasing.erase_closed(database, before)
+        _clear_files(database)
+    print(f"Games erased: {count}. {_STILL_HELD} them.")
+
+
+def _clear_files(database: Database) -> None:
+    if not erasing.clear_files(database):
+        raise CommandError(
+            "not yet erased from the store's files, though no longer served: another program, such as a backup, "
+            "is using them. When it has ended, run the same command again"
+        )

@@ -1,0 +1,103 @@
+"""Copies games between stores: a whole store into a new SQLite file, and a backup's games into a store in use."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from fairdeal_api.store import LIVE, results
+from fairdeal_api.store.batches import batches, write_batch
+from fairdeal_api.store.database import Database
+from fairdeal_api.store.games import freeze_games
+from fairdeal_api.store.schema import accounts, events, games, operation, refusals
+
+_BACKED_UP = (operation, games, events, accounts, refusals)
+"""The other tables follow from these, or concern only the servers of the moment."""
+_ROWS_IN_MEMORY = 2000
+
+
+def copy_store(source: sa.Connection, path: Path) -> None:
+    """Fill an empty store at `path` from a snapshot. If that fails, the file is of no use."""
+    with closing(sqlite3.connect(path)) as copy:
+        copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        for table in _BACKED_UP:
+            columns = [column for column in table.c if column is not games.c.noted]
+            names, places = ", ".join(f'"{column.name}"' for column in columns), ", ".join("?" * len(columns))
+            with source.execute(sa.select(*columns).execution_options(yield_per=_ROWS_IN_MEMORY)) as found:
+                for rows in found.partitions():  # past SQLAlchemy, whose handling of each row would be most of the time
+                    copy.executemany(f"INSERT INTO {table.name} ({names}) VALUES ({places})", map(tuple, rows))
+        copy.commit()
+
+
+def count_states(database: Database) -> Counter[str]:
+    return Counter(dict(database.read(sa.select(games.c.state, sa.func.count()).group_by(games.c.state))))
+
+
+def add_games(saved: Database, database: Database) -> Counter[str]:
+    """Add what the store lacks from a backup in which no game is live. Each game arrives whole, or not at all.
+
+    Returns how many of the backup's games are now in each state, with those that are `forked` counted apart.
+    """
+    for batch in batches(database, sa.select(games.c.id, games.c.length, games.c.game).where(games.c.state.in_(LIVE))):
+        known = saved.read(sa.select(games.c.game).where(games.c.game.in_([row.game for row in batch])))
+        if known:  # first, so that none of them goes on while the rest are copied
+            write_batch(database, partial(_freeze, [row.game for row in known]))
+    states: Counter[str] = Counter()
+    for batch in batches(saved, sa.select(games)):
+        states.update(write_batch(database, partial(_add_batch, saved, batch)))
+    return states
+
+
+def _freeze(ids: Sequence[str], target: sa.Connection) -> None:
+    freeze_games(target, games.c.game.in_(ids))
+
+
+def _add_batch(saved: Database, batch: Sequence[Any], target: sa.Connection) -> list[str]:
+    query = sa.select(games).where(games.c.game.in_([game.game for game in batch]))
+    held = {row.game: row for row in target.execute(query)}
+    states = [
+        _extend(saved, game, held[game.game], target) if game.game in held else _add(saved, game, target)
+        for game in batch
+    ]
+    if changed := target.scalars(query.with_only_columns(games.c.id).where(games.c.noted == "")).all():
+        results.fill_in(target, changed)
+    return states
+
+
+def _add(saved: Database, game: Any, target: sa.Connection) -> str:
+    row = game._asdict() | {"noted": ""}
+    del row["id"]
+    if game.request_key and target.scalar(sa.select(games.c.id).where(games.c.request_key == game.request_key)):
+        row["request_key"] = None
+    game_id = target.execute(sa.insert(games).returning(games.c.id), row).scalar_one()
+    for table in (events, accounts, refusals):
+        _insert(target, table, game_id, saved.read(_rows_of(table, game.id)))
+    return str(game.state)
+
+
+def _extend(saved: Database, game: Any, held: Any, target: sa.Connection) -> str:
+    """Give a game that the store holds any later events that follow from its own. Its accounts stay as they are."""
+    if held.state == "erased" or held.length >= game.length:
+        return str(held.state)
+    last, *later = saved.read(_rows_of(events, game.id).where(events.c.n >= held.length - 1))
+    if last.body != target.scalar(sa.select(events.c.body).filter_by(game_id=held.id, n=last.n)):
+        return "forked"
+    _insert(target, events, held.id, later)
+    progress = {"state": game.state, "length": game.length, "seal": game.seal, "noted": ""}
+    target.execute(sa.update(games).where(games.c.id == held.id), progress)
+    return str(game.state)
+
+
+def _rows_of(table: sa.Table, game_id: int) -> sa.Select[Any]:
+    columns = [column for column in table.c if column.name not in ("id", "game_id")]
+    return sa.select(*columns).where(table.c.game_id == game_id).order_by(*table.primary_key)
+
+
+def _insert(target: sa.Connection, table: sa.Table, game_id: int, rows: Sequence[Any]) -> None:
+    if rows:
+        target.execute(sa.insert(table), [row._asdict() | {"game_id": game_id} for row in rows])
