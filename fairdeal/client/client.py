@@ -1,28 +1,25 @@
 """A seat at a table on a server: a `Player`, kept on disk and fed over HTTP."""
 
-import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from contextlib import AbstractContextManager, ExitStack, closing
 from pathlib import Path
 from typing import Final, Self
 
 from fairdeal.client.answers import is_logged
+from fairdeal.client.following import Follower
 from fairdeal.client.http import PATIENCE, Service, answer
 from fairdeal.client.player import Player
 from fairdeal.client.saved_seats import Folder, SavedSeat, SeatFiles
 from fairdeal.client.transport import ServiceError
 from fairdeal.core import Json, Refused, Untrusted
-from fairdeal.files import write_private
 from fairdeal.hand import Move, Policies, Rules
 from fairdeal.inputs.games import read_game
 from fairdeal.inputs.invite import Invite
 from fairdeal.messages import quoted
 
 LONGEST_WAIT = 30
-PASS_MILLISECONDS = 5 * 60 * 1000
 
 _REFUSALS = (400, 403, 409, 410, 422)
-_IDLE_PAUSE = 0.5
 
 
 class Client(AbstractContextManager["Client"]):
@@ -32,13 +29,9 @@ class Client(AbstractContextManager["Client"]):
     """
 
     def __init__(self, saved: SavedSeat, files: SeatFiles, service: Service) -> None:
-        self._saved, self._files, self._service = saved, files, service
+        self._invite, self._files, self._follower = saved.invite, files, Follower(saved, files, service)
         self.player: Final = saved.player
         """To read from: `view()`, `table()`, `due`, `rules`, `finished`, `verify()`."""
-        self._deadline: object = None
-        self._unreported: list[Json] = []
-        self._stored: tuple[bytes, bool] | None = None
-        self._frozen = self._closed = False
 
     @classmethod
     def join(
@@ -76,6 +69,7 @@ class Client(AbstractContextManager["Client"]):
                 turned_away = isinstance(error, Refused) or error.code in ("bad_invite", "frozen")
                 if turned_away and not resuming and not saved.player.seated:
                     files.state.unlink()
+                    files.evidence.unlink(missing_ok=True)
                 raise
             undo.pop_all()
         return client
@@ -112,30 +106,27 @@ class Client(AbstractContextManager["Client"]):
 
     @property
     def evidence_path(self) -> Path:
-        """Where the evidence is written once the game is over or frozen, or the operator is caught."""
+        """Where the evidence is written once the game is over, frozen or lost, or the operator is caught."""
         with self.player.mutex:  # another thread may be writing it
             return self._files.evidence
 
     @property
     def seconds_left(self) -> float | None:
         """Of the running turn, whoever's it is, by the server's clock. None if no clock is running."""
-        deadline = self._deadline
-        if type(deadline) is not int or self._frozen or self.player.caught:
-            return None
-        return max(0.0, (deadline - self._service.now()) / 1000)
+        return self._follower.seconds_left
 
     def wait(self, seconds: float = 25) -> list[Json]:
         """The new events, as soon as there are any, or none after `seconds`, which is at most 30."""
         if not seconds >= 0:
             raise ValueError("seconds must be 0 or more")
-        self._check_usable()
+        self._follower.check_usable()
         self._do_what_is_due()
-        if not self._unreported and not self.player.finished:
-            self._look(min(seconds, LONGEST_WAIT))
+        if not self._follower.unreported and not self.player.finished:
+            self._follower.look(min(seconds, LONGEST_WAIT))
             self._do_what_is_due()
-        if not self._unreported:
-            self._check_not_frozen()
-        return self._report()
+        if not self._follower.unreported:
+            self._follower.check_not_frozen()
+        return self._follower.report()
 
     def move(self, move: Move) -> list[Json]:
         """Make a move in the turn that is running now. If it is illegal, or the turn ends first, it is `Refused`."""
@@ -147,49 +138,46 @@ class Client(AbstractContextManager["Client"]):
             return self.player.move(move)
 
         self._submit(sign)
-        return self._report()
+        return self._follower.report()
 
     def leave(self) -> list[Json]:
         """Let the stand-in play this seat. If it does already, nothing is sent."""
         self._submit(lambda: None if self.player.away else self.player.leave())
-        return self._report()
+        return self._follower.report()
 
     def come_back(self) -> list[Json]:
         """Take the seat back from the stand-in."""
         self._submit(self.player.come_back)
-        return self._report()
+        return self._follower.report()
 
     def close(self) -> None:
         """Let go of the files and the connections. The game goes on, and the seat can be resumed."""
-        self._closed = True
-        self._service.close()
-        with self.player.mutex:  # a write that has begun ends first
-            self._files.close()
+        self._follower.close()
 
     def _start(self) -> None:
         if self.player.caught:
-            self._keep_proof()
-        self._check_usable()
+            self._follower.keep_proof()
+        self._follower.check_usable()
         if self.player.seated and not self.player.finished:
-            self._look(0)
+            self._follower.look()
         self._do_what_is_due()
 
     def _do_what_is_due(self) -> None:
         player = self.player
-        if self._frozen:
+        if self._follower.is_frozen:
             return
         if not player.seated and not player.finished:
             self._take_seat()
         if player.due == "reveal":
-            self._submit(lambda: player.reveal(lambda _: self._store()) if player.due == "reveal" else None)
+            self._submit(lambda: player.reveal(lambda _: self._follower.store()) if player.due == "reveal" else None)
 
     def _take_seat(self) -> None:
         try:
-            self._exchange("events", {**self.player.join(), "invite": self._saved.invite})
+            self._follower.send({**self.player.join(), "invite": self._invite})
         except ServiceError as error:
-            if error.status not in (401, *_REFUSALS):
+            if error.status not in (401, *_REFUSALS) or error.code == "erased":
                 raise
-            self._receive(self._service.record(self.player.game), is_view=False)
+            self._follower.read_record()
             self.player.join()  # it is `Refused` if the record shows why
             raise
         if not self.player.seated:
@@ -199,102 +187,24 @@ class Client(AbstractContextManager["Client"]):
         """Send what `sign` gives until it is in the log. It is asked again whenever the game has moved on."""
         while True:
             with self.player.mutex:
-                self._check_usable()
-                self._check_not_frozen()
+                self._follower.check_usable()
+                self._follower.check_not_frozen()
                 signed_at, request = self.player.last, sign()
             if request is None:
                 return
             refusal = None
             try:
-                self._exchange("events", request)
+                self._follower.send(request)
             except ServiceError as error:
-                if error.status not in _REFUSALS:
+                if error.status not in _REFUSALS or error.code == "erased":
                     raise
                 refusal = error
-                self._look(0)
+                self._follower.look()
             with self.player.mutex:  # a write that has begun ends first
                 since = self.player.events(after=signed_at)
             if any(is_logged(request, event) for event in since):
                 return
-            if not since and not self._frozen:
+            if not since and not self._follower.is_frozen:
                 why = refusal or "the server answered, but left it out of the game"
                 message = f"the operator refused a {request['event']['type']} that the rules allow: {why}"
                 raise ServiceError(message, refusal.status if refusal else 200, "legal_move_refused")
-
-    def _look(self, seconds: float) -> None:
-        last, until = self.player.last, time.monotonic() + seconds
-        try:
-            self._exchange("view", held=seconds)
-        except ServiceError as error:
-            if error.code != "key_retired":
-                raise
-            self._receive(self._service.record(self.player.game), is_view=False)
-        if self.player.last == last and not self._frozen:
-            # A server that does not hold views must not make its callers spin.
-            self._service.pause(min(_IDLE_PAUSE, until - time.monotonic()))
-
-    def _exchange(self, route: str, body: Json | None = None, *, held: float = 0) -> None:
-        """Ask under this seat's pass, and take in the view that comes back."""
-        wait = f"&wait={held:.3f}" if held else ""
-        path = f"/v1/games/{self.player.game}/{route}?after={self.player.last}{wait}"
-        self._receive(self._service.request(path, body, headers=self._pass, held=held))
-
-    def _pass(self) -> dict[str, str]:
-        return {"Authorization": self.player.authorization(self._service.now() + PASS_MILLISECONDS)}
-
-    def _receive(self, body: bytes, *, is_view: bool = True) -> None:
-        message = answer(body)
-        if is_view and "receipt" not in message:
-            raise Untrusted("not_a_record", "not_a_view")
-        with self.player.mutex:
-            self._check_usable()
-            try:
-                new = self.player.receive(message)
-            except Untrusted:
-                if self.player.caught:
-                    write_private(self._files.caught_answer, body)
-                    self._keep_proof()
-                raise
-            self._unreported += new
-            # A frozen game comes from a backup, so its view may well be older than what is held.
-            self._frozen |= message.get("state") == "frozen"
-            if is_view and message["receipt"]["n"] == self.player.last:
-                table = message["table"] if type(message.get("table")) is dict else {}
-                self._deadline = table.get("deadline") if self._service.set_clock(message.get("now")) else None
-            self._store()
-
-    def _store(self) -> None:
-        """Write the seat's state if it has changed, or if the last attempt failed."""
-        state = (self.player.save(), self._frozen)
-        if state != self._stored:
-            self._files.write(self._saved)
-            if self.player.finished or self.player.caught or self._frozen:
-                write_private(self._files.evidence, self.player.evidence())
-            self._stored = state
-
-    def _keep_proof(self) -> None:
-        """One file holds one history, and the proof of a fork is two, so the operator's record is kept as well."""
-        self._store()
-        if not self._files.caught_record.exists():
-            with suppress(ServiceError, Untrusted):
-                record = self._service.record(self.player.game, retry=False)
-                write_private(self._files.caught_record, record)
-                self.player.receive(answer(record))
-            self._store()
-
-    def _report(self) -> list[Json]:
-        with self.player.mutex:
-            events, self._unreported = self._unreported, []
-        return events
-
-    def _check_usable(self) -> None:
-        with self.player.mutex:
-            if self._closed:
-                raise ServiceError("this client is closed", code="closed")
-            self._store()
-            if self.player.caught:
-                raise self.player.caught
-
-    def _check_not_frozen(self) -> None:
-        if self._frozen:
-            raise ServiceError("the server was restored from a backup, so this game will never go on", 409, "frozen")

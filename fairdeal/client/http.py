@@ -14,6 +14,8 @@ from fairdeal.messages import quoted
 PATIENCE = 60.0
 ANSWER_SECONDS = 20.0
 """For one attempt, beyond the time for which the server was asked to hold it."""
+LOSSES = {"frozen": "game_frozen", "no_such_game": "game_lost", "erased": "game_erased"}
+"""The codes that say that a game will never go on, and the catalogue's words for each."""
 
 _TEMPORARY = (429, 502, 503, 504, 520, 521, 522, 523, 524)  # from 520 on, Cloudflare's
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0

@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import partial
 from unicodedata import category
 
-from fairdeal import Client, Invite, Player, Rules, Untrusted
+from fairdeal import Client, Invite, Player, Rules, ServiceError, Untrusted
 from fairdeal.client.http import Service, answer
 from fairdeal.client.saved_seats import SeatFiles, default_folder
 from fairdeal.hand.events import NAME, PHRASE
@@ -15,6 +15,7 @@ from fairdeal.messages import safe
 from fairdeal_play.errors import PATIENCE, CommandError, client_errors
 from fairdeal_play.local_game import LocalGame
 from fairdeal_play.saved_games import find_game
+from fairdeal_play.table.connection import is_loss
 from fairdeal_play.table.narration import house_rules
 from fairdeal_play.table.run import print_verdict, run_table
 
@@ -65,6 +66,10 @@ def _play_online(connect: Callable[..., Client], files: SeatFiles, server: str, 
         except Untrusted:
             if files.state.exists() and (player := files.load().player).caught:
                 return print_verdict(player, files.evidence)
+            raise
+        except ServiceError as error:
+            if is_loss(error, files.evidence):
+                return print_verdict(files.load().player, files.evidence, loss=error.code)
             raise
     return run_table(client, plain=options.plain, allow_http=options.allow_http)
 

@@ -64,7 +64,7 @@ class SavedGame(NamedTuple):
 
     @property
     def can_go_on(self) -> bool:
-        """The client writes the evidence of an unfinished game only once it is frozen."""
+        """The client writes the evidence of an unfinished game only while it is frozen or lost."""
         return self.state in ("waiting", "playing") and not self.evidence
 
 
@@ -161,7 +161,7 @@ def _summary(path: Path, evidence: object) -> SavedGame:
 
 def _state(saved: SavedGame) -> str:
     if saved.state in ("waiting", "playing") and saved.server and not saved.can_go_on:
-        return "frozen"
+        return "frozen/lost"
     return _STATES.get(saved.state, saved.state)
 
 

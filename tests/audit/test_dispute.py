@@ -165,7 +165,7 @@ def test_a_server_adds_that_seats_refused_moves_alone(server, tmp_path):
         for client, card in zip(clients, ("2C", "9D"), strict=True):
             illegal = {"take": True, "steps": [], "discard": card}
             with client, pytest.raises(ServiceError):  # a repeat is signed without the player's own check
-                client._exchange("events", client.player._request("play", illegal, is_repeat=True))
+                client._follower.send(client.player._request("play", illegal, is_repeat=True))
         operator.abort(table.game, "closing")
     asked = [table.game, "--server", server.url, "--key", server.key]
     assert call("explain", *asked, "--round", 1).stdout.startswith("UNCONFIRMED")

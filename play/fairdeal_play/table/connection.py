@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeGuard
 
 from rich.cells import cell_len
 
 from fairdeal import Client, Player, Refused, ServiceError, Untrusted, View
+from fairdeal.client.http import LOSSES
 from fairdeal.messages import quoted
 from fairdeal_play.local_game import LocalGame
 from fairdeal_play.table.commands import Mistake
@@ -86,6 +88,7 @@ class Connection:
         except (ServiceError, Untrusted) as error:
             if self._is_final(error):
                 self.failure = error
+                raise Mistake("That did not go through.") from None
             raise Mistake(f"That did not go through: {error}. Your turn is kept, so you can try again.") from None
 
     def _follow(self) -> None:
@@ -110,7 +113,14 @@ class Connection:
     def _is_final(self, error: Exception) -> bool:
         if isinstance(error, Untrusted):
             return bool(self.player.caught) or error.code == "unknown_policy"
-        return not isinstance(error, ServiceError) or error.code in ("frozen", "erased", "no_such_game", "closed")
+        if not isinstance(error, ServiceError):
+            return True
+        return error.code == "closed" or is_loss(error, self.client.evidence_path)
+
+
+def is_loss(error: BaseException | None, evidence: Path) -> TypeGuard[ServiceError]:
+    """Whether the game will never go on. The client saves the evidence unless the server contradicts itself."""
+    return isinstance(error, ServiceError) and error.code in LOSSES and evidence.exists()
 
 
 def _shortened(name: str) -> str:

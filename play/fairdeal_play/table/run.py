@@ -6,10 +6,11 @@ import sys
 import textwrap
 from pathlib import Path
 
-from fairdeal import Client, Player, ServiceError, Untrusted, verify
-from fairdeal.messages import quoted, safe
+from fairdeal import Client, Player, Untrusted, verify
+from fairdeal.client.http import LOSSES
+from fairdeal.messages import ENGLISH, quoted, safe
 from fairdeal_play.local_game import LocalGame
-from fairdeal_play.table.connection import Connection, Snapshot
+from fairdeal_play.table.connection import Connection, Snapshot, is_loss
 from fairdeal_play.table.narration import scores_page
 from fairdeal_play.table.session import Session
 from fairdeal_play.table.transcript import Transcript
@@ -32,10 +33,10 @@ def run_table(client: Client | LocalGame, *, plain: bool, allow_http: bool = Fal
     finally:
         connection.close()
     failure = connection.failure or stopped
-    is_frozen = isinstance(failure, ServiceError) and failure.code == "frozen"
+    loss = failure.code if is_loss(failure, client.evidence_path) else ""
     print()
-    if (player.finished or player.caught or is_frozen) and not isinstance(failure, OSError):
-        return print_verdict(player, client.evidence_path, is_local=is_local)
+    if (player.finished or player.caught or loss) and not isinstance(failure, OSError):
+        return print_verdict(player, client.evidence_path, is_local=is_local, loss=loss)
     if failure is None or isinstance(failure, KeyboardInterrupt):
         _say("The game is saved, and waits for you." if is_local else _while_gone(connection.snapshot()))
         label = player.game[:8] if is_local else f"{player.game[:8]}-{player.seat}"
@@ -47,8 +48,8 @@ def run_table(client: Client | LocalGame, *, plain: bool, allow_http: bool = Fal
     return 0
 
 
-def print_verdict(player: Player, evidence: Path, *, is_local: bool = False) -> int:
-    """For a game that is over, frozen or caught. It is the saved file that is verified, against the joined key."""
+def print_verdict(player: Player, evidence: Path, *, is_local: bool = False, loss: str = "") -> int:
+    """For a game that is over, caught, or lost with the code `loss`. It is the saved file that is verified."""
     report = verify(evidence.read_bytes(), keys=[player.operator])
     status = CAUGHT
     if player.caught:
@@ -67,7 +68,9 @@ def print_verdict(player: Player, evidence: Path, *, is_local: bool = False) -> 
             _say("VERIFIED: every deal, move and score was replayed and is right, and so are the cards you were shown.")
             status = VERIFIED
         else:
-            _say(" ".join([_why_unconfirmed(snapshot), *(finding.message for finding in report.findings)]))
+            _say(" ".join([_why_unconfirmed(snapshot, loss), *(finding.message for finding in report.findings)]))
+            if loss == "no_such_game":
+                print(f"If the server finds it again, carry on with: fairdeal resume {player.game[:8]}-{player.seat}")
             status = UNCONFIRMED
         for note in report.notes:
             if note.code != "receipts_checked":
@@ -108,12 +111,12 @@ def _while_gone(snapshot: Snapshot) -> str:
     return "Your seat is kept. There is no clock, so the others will wait for you on your turn."
 
 
-def _why_unconfirmed(snapshot: Snapshot) -> str:
+def _why_unconfirmed(snapshot: Snapshot, loss: str) -> str:
     if snapshot.table["phase"] == "aborted":
         return f"STOPPED, NOT VERIFIED: the operator gave its reason as {quoted(snapshot.events[-1]['reason'])}."
     if snapshot.table["phase"] == "ended":
         return "NOT VERIFIED:"
-    return "FROZEN, NOT VERIFIED: the server was restored from a backup, so this game will never go on."
+    return f"{'FROZEN' if loss == 'frozen' else 'LOST'}, NOT VERIFIED: {ENGLISH.reason(LOSSES[loss], {})}."
 
 
 def _say(text: str) -> None:
