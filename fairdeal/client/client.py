@@ -122,7 +122,7 @@ class Client(AbstractContextManager["Client"]):
         self._follower.check_usable()
         self._do_what_is_due()
         if not self._follower.unreported and not self.player.finished:
-            self._follower.look(min(seconds, LONGEST_WAIT))
+            self._follower.watch(min(seconds, LONGEST_WAIT))
             self._do_what_is_due()
         if not self._follower.unreported:
             self._follower.check_not_frozen()

@@ -8,7 +8,7 @@ from hashlib import sha256
 from urllib.parse import urljoin
 
 from fairdeal.client.http import problem
-from fairdeal.client.transport import Reply, ServiceError, Transport
+from fairdeal.client.transport import Reply, Request, ServiceError, Transport
 from fairdeal.inputs.addresses import is_encrypted, is_loopback, unwrapped, web_address
 from fairdeal.inputs.files import Source, Unavailable, is_file
 from fairdeal.inputs.games import has_route, is_other_address, linked_server, named_server, read_game, without_secrets
@@ -89,7 +89,7 @@ class Link(Source):
         with closing(Transport()) as transport:
             for _ in range(MOST_REDIRECTS + 1):
                 self._check(url)
-                reply = transport.send("GET", url, {}, None, max(0.001, until - time.monotonic()))
+                reply = transport.send(Request("GET", url, {}, None, max(0.001, until - time.monotonic())))
                 if reply.status not in _REDIRECTS or "Location" not in reply.headers:
                     return reply
                 url = _redirected(url, reply.headers["Location"])

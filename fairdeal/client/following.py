@@ -1,16 +1,21 @@
 """Keeps a saved seat in step with its server: asks for views, checks and stores them, and tells when a game is lost."""
 
+import math
 import time
+from collections import deque
 from contextlib import suppress
 
 from fairdeal.client.http import LOSSES, Service, answer
 from fairdeal.client.saved_seats import SavedSeat, SeatFiles
+from fairdeal.client.stream import MOST_UNREAD, Stream
 from fairdeal.client.transport import ServiceError
 from fairdeal.core import Json, Untrusted
 from fairdeal.files import write_private
 from fairdeal.messages import ENGLISH, quoted
 
 PASS_MILLISECONDS = 5 * 60 * 1000
+AGAIN_AFTER = (3.0, 6.0, 9.0)
+"""Seconds after which a request with no answer is sent once more, in case it went to a node that hangs."""
 
 _IDLE_PAUSE = 0.5
 _MOST_STRAY_ANSWERS = 3
@@ -28,6 +33,10 @@ class Follower:
         self._deadline: object = None
         self._stored: tuple[bytes, bool] | None = None
         self._closed = False
+        self._stream, self._server_streams = Stream(service.transport), False
+        self._checked: deque[tuple[object, Json]] = deque(maxlen=MOST_UNREAD)
+        """The seal and the receipt of the latest views."""
+        self._authorization, self._pass_expires = "", 0
 
     @property
     def seconds_left(self) -> float | None:
@@ -40,9 +49,41 @@ class Follower:
     def _has_stopped(self) -> bool:
         return self._player.finished or bool(self._player.caught) or self.is_frozen or self._is_lost
 
+    @property
+    def _longest_hold(self) -> float:
+        """A held view is silent, so only a short one shows within a turn that its node hangs."""
+        return self._player.rules.turn_seconds / 3 or math.inf
+
+    def watch(self, seconds: float) -> None:
+        """Until the game moves on or stops, or the time is up. What is held then is the game as it is now."""
+        last, until = self._player.last, time.monotonic() + seconds
+
+        def has_news() -> bool:
+            return self._player.last != last or self.is_frozen
+
+        while True:
+            if seconds and self._server_streams and not self.is_frozen:
+                self._stream.open(self._service.url + self._path("stream"), self._pass)
+            has_listened = self._stream.wait(until, has_news)
+            self._take_messages()
+            if self._player.finished:
+                return
+            if has_listened and self._stream.can_open:  # it ended in good health, as it does with its pass
+                continue
+            if not (seconds and self._stream.is_live):
+                # After a stream that failed, a view that is not held is the quickest to show a node that hangs.
+                began = time.monotonic()
+                hold = 0 if has_listened or has_news() else max(0, min(until - began, self._longest_hold))
+                self.look(hold)
+                if time.monotonic() - began < 0.9 * hold and not has_news():
+                    # A server that does not hold views must not make its callers spin.
+                    self._service.pause(min(_IDLE_PAUSE, until - time.monotonic()))
+                    return
+            if has_news() or time.monotonic() >= until:
+                return
+
     def look(self, seconds: float = 0) -> None:
         """Ask for the seat's view, which the server may hold for this long."""
-        last, until = self._player.last, time.monotonic() + seconds
         try:
             self._exchange("view", held=seconds)
         except ServiceError as error:
@@ -51,9 +92,6 @@ class Follower:
             self.read_record()
             if not self._player.finished:  # only a game that cannot go on outlives its key
                 raise self._lost("frozen", 409) from None
-        if self._player.last == last and not self.is_frozen:
-            # A server that does not hold views must not make its callers spin.
-            self._service.pause(min(_IDLE_PAUSE, until - time.monotonic()))
 
     def send(self, request: Json) -> None:
         """Send a signed event, and take in the view that comes back."""
@@ -75,6 +113,7 @@ class Follower:
         if state != self._stored:
             self._files.write(self._saved)
             if self._has_stopped:
+                self._stream.drop()
                 write_private(self._files.evidence, self._player.evidence())
             self._stored = state
 
@@ -106,13 +145,26 @@ class Follower:
         with self._player.mutex:  # a write that has begun ends first
             self._files.close()
 
+    def _take_messages(self) -> None:
+        with self._player.mutex:  # so that two threads keep to their order
+            self.check_usable()
+            try:
+                for message in self._stream.take():
+                    self._receive(message.data, age=time.monotonic() - message.arrived)
+            except BaseException as error:
+                self._stream.drop()  # what comes next would leave a gap
+                if self._player.caught or not isinstance(error, Untrusted):
+                    raise
+
+    def _path(self, route: str) -> str:
+        return f"/v1/games/{self._player.game}/{route}?after={self._player.last}"
+
     def _exchange(self, route: str, body: Json | None = None, *, held: float = 0) -> None:
         """Ask under this seat's pass, and take in the view that comes back."""
-        wait = f"&wait={held:.3f}" if held else ""
-        path = f"/v1/games/{self._player.game}/{route}?after={self._player.last}{wait}"
+        path = self._path(route) + (f"&wait={held:.3f}" if held else "")
         for attempt in range(1, _MOST_STRAY_ANSWERS + 1):
             try:
-                view = self._service.request(path, body, headers=self._pass, held=held)
+                view = self._service.request(path, body, headers=self._pass, held=held, again_after=AGAIN_AFTER)
                 break
             except ServiceError as error:
                 if not self._is_stray(error) or attempt == _MOST_STRAY_ANSWERS:
@@ -144,28 +196,49 @@ class Follower:
         return ServiceError(ENGLISH.reason(LOSSES[code], {}) + saved, status, code)
 
     def _pass(self) -> dict[str, str]:
-        return {"Authorization": self._player.authorization(self._service.now() + PASS_MILLISECONDS)}
+        """The same pass for the first half of its life. A stream ends with its pass, and the next has a new one."""
+        now = self._service.now()
+        if not PASS_MILLISECONDS / 2 < self._pass_expires - now < 2 * PASS_MILLISECONDS:
+            self._authorization = self._player.authorization(now + PASS_MILLISECONDS)
+            self._pass_expires = now + PASS_MILLISECONDS
+        return {"Authorization": self._authorization}
 
-    def _receive(self, body: bytes, *, is_view: bool = True) -> Json:
+    def _receive(self, body: bytes, *, is_view: bool = True, age: float = 0) -> Json:
         message = answer(body)
         if is_view and "receipt" not in message:
             raise Untrusted("not_a_record", "not_a_view")
         with self._player.mutex:
             self.check_usable()
-            try:
-                self.unreported += self._player.receive(message)
-            except Untrusted:
-                if self._player.caught:
-                    write_private(self._files.caught_answer, body)
-                    self.keep_proof()
-                raise
+            if not self._is_repeat(message):
+                self._check_and_keep(message, body)
             # A frozen game comes from a backup, so its view may well be older than what is held.
             self.is_frozen |= message.get("state") == "frozen"
             if is_view and message["receipt"]["n"] == self._player.last:
                 table = message["table"] if type(message.get("table")) is dict else {}
-                self._deadline = table.get("deadline") if self._service.set_clock(message.get("now")) else None
+                self._deadline = table.get("deadline") if self._service.set_clock(message.get("now"), age) else None
+                self._server_streams = message.get("stream") is True
                 self._is_lost = False
                 if not self._has_stopped:  # evidence beside an unfinished seat would mark its game as lost
                     self._files.evidence.unlink(missing_ok=True)
             self.store()
         return message
+
+    def _is_repeat(self, message: Json) -> bool:
+        """Whether all that is signed in a view has been checked. The view of a seat's own move comes twice."""
+        events = message.get("events")
+        if (message.get("seal"), message.get("receipt")) not in self._checked or type(events) is not list:
+            return False
+        return events == self._player.events(after=int(message["receipt"]["n"]) - len(events))[: len(events)]
+
+    def _check_and_keep(self, message: Json, body: bytes) -> None:
+        try:
+            self.unreported += self._player.receive(message)
+        except Untrusted:
+            if self._player.caught:
+                write_private(self._files.caught_answer, body)
+                self.keep_proof()
+            raise
+        finally:
+            self._stream.wake()
+        if "receipt" in message:
+            self._checked.append((message["seal"], message["receipt"]))

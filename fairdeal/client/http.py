@@ -3,10 +3,10 @@
 import random
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
-from fairdeal.client.transport import Reply, ServiceError, Transport
+from fairdeal.client.transport import Reply, Request, ServiceError, Transport
 from fairdeal.core import Fault, Json, Untrusted, file_bytes, read_json
 from fairdeal.inputs.addresses import is_encrypted, is_loopback, server_address
 from fairdeal.messages import quoted
@@ -33,18 +33,18 @@ class Service:
         if not patience >= 0:
             raise ValueError("patience is a number of seconds, 0 or more")
         self._patience = patience
-        self._transport = Transport()
+        self.transport = Transport()
         self._clock_ahead = time.time() - time.monotonic()
 
     def now(self) -> int:
         """The server's time in Unix milliseconds, carried forward by a clock that nobody sets. At first it is ours."""
         return round(1000 * (time.monotonic() + self._clock_ahead))
 
-    def set_clock(self, now: object) -> bool:
-        """Take the server's `now`, and say whether it was a time at all."""
+    def set_clock(self, now: object, age: float = 0) -> bool:
+        """Take the server's `now`, which came `age` seconds ago, and say whether it was a time at all."""
         if type(now) is not int or not 0 <= now <= _LATEST_TIME:
             return False
-        self._clock_ahead = now / 1000 - time.monotonic()
+        self._clock_ahead = now / 1000 + age - time.monotonic()
         return True
 
     def request(
@@ -55,6 +55,7 @@ class Service:
         headers: Callable[[], Mapping[str, str]] = dict,
         held: float = 0,
         retry: bool = True,
+        again_after: Sequence[float] = (),
     ) -> bytes:
         """GET, or POST a body. `headers` is called for each attempt, and patience counts from the first failure."""
         method, data = ("GET", None) if body is None else ("POST", file_bytes(body))
@@ -64,7 +65,8 @@ class Service:
             reply = Reply(0, {}, b"")
             try:
                 sent = {**typed, **headers()}
-                reply = self._transport.send(method, self.url + path, sent, data, held + ANSWER_SECONDS)
+                attempt = Request(method, self.url + path, sent, data, held + ANSWER_SECONDS)
+                reply = self.transport.send(attempt, [held + seconds for seconds in again_after])
                 if 200 <= reply.status < 300:
                     return reply.body
                 raise problem(reply)
@@ -85,10 +87,10 @@ class Service:
         return self.request(f"/v1/games/{game}", retry=retry)
 
     def pause(self, seconds: float) -> None:
-        self._transport.closed.wait(seconds)
+        self.transport.closed.wait(seconds)
 
     def close(self) -> None:
-        self._transport.close()
+        self.transport.close()
 
 
 def answer(body: bytes) -> Json:

@@ -37,6 +37,7 @@ class Player:
         self._signer = Signer(bytes.fromhex(identity["secret"]))
         self._key = self._signer.key.hex()
         self._history = History(Trusted(self.game, self.operator, self.seat), policies)
+        self._saved: tuple[History, bytes] | None = None
 
     @classmethod
     def new(
@@ -94,9 +95,13 @@ class Player:
     def save(self) -> bytes:
         """All that is needed to carry on. It holds the seat's secret key, seed and cards."""
         with self.mutex:
-            fault, evidence = self._history.caught, self._history.evidence()
-        caught = fault and {"code": fault.code, "reason": fault.reason, "facts": fault.facts}
-        return file_bytes({"format": SAVED_FORMAT, "identity": self._identity, "evidence": evidence, "caught": caught})
+            history = self._history
+            if not self._saved or self._saved[0] is not history:  # a client asks several times for each view
+                fault = history.caught
+                caught = fault and {"code": fault.code, "reason": fault.reason, "facts": fault.facts}
+                state = {"identity": self._identity, "evidence": history.evidence(), "caught": caught}
+                self._saved = history, file_bytes({"format": SAVED_FORMAT, **state})
+            return self._saved[1]
 
     def __reduce__(self) -> tuple[Any, ...]:  # a mutex cannot be copied or pickled
         return partial(self.load, policies=self._history.policies), (self.save(),)

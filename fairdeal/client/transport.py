@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Event, Thread
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from urllib3 import BaseHTTPResponse, PoolManager
 
 CONNECT_SECONDS = 10
+
+_HEADERS = {"Accept": "application/json", "Accept-Encoding": "gzip", "User-Agent": "fairdeal"}
 
 
 class ServiceError(Exception):
@@ -35,88 +38,134 @@ class Reply:
     """Decompressed, and cut off one byte past the limit, so that the reader refuses it as too large."""
 
 
-class _Exchange:
-    def __init__(self) -> None:
-        self.over = Event()
+@dataclass(frozen=True)
+class Request:
+    method: str
+    url: str
+    headers: Mapping[str, str] = field(repr=False)
+    body: bytes | None = field(repr=False)
+    seconds: float
+    """The longest wait for the server."""
+
+
+class Exchange:
+    """A request that is under way in its own thread. `ended` is called when it is over, perhaps more than once."""
+
+    def __init__(self, ended: Callable[[], None]) -> None:
+        self._ended = ended
+        self.is_over = False
         self.response: BaseHTTPResponse | None = None
         self.outcome: Reply | Exception | None = None
 
+    def end(self, outcome: Reply | Exception | None) -> None:
+        if not self.is_over:
+            self.outcome, self.is_over = outcome, True
+        self._ended()
+
     def abandon(self) -> None:
-        self.over.set()
-        if self.response:
+        was_over = self.is_over
+        self.end(None)
+        if self.response and not was_over:
             with suppress(OSError, RuntimeError, ValueError):  # it ended by itself just now
                 self.response.shutdown()
 
 
+Reader = Callable[["BaseHTTPResponse", Exchange], Reply | None]
+
+
 class Transport:
-    """Keeps connections open, and may be shared by threads. It neither retries nor follows a redirect."""
+    """Keeps connections open, and may be shared by threads. It neither retries a failure nor follows a redirect."""
 
     def __init__(self) -> None:
         self._pools: dict[str | None, PoolManager] = {}
         """By the proxy that they go through."""
-        self._running: set[_Exchange] = set()
+        self._running: set[Exchange] = set()
         self.closed = Event()
 
-    def send(self, method: str, url: str, headers: Mapping[str, str], body: bytes | None, seconds: float) -> Reply:
-        """Raises `ServiceError` unless a whole answer comes within `seconds`."""
+    def send(self, request: Request, again_after: Sequence[float] = ()) -> Reply:
+        """Raises `ServiceError` unless a whole answer comes in time.
+
+        While no answer has begun, a copy goes out on a new connection at each of the seconds `again_after`, and the
+        first to end counts. So a node that hangs is left behind, and a slow network still has all of its time.
+        """
         # urllib3 times each read, so a server that drips, even in its headers, could hold the caller for ever.
-        exchange = _Exchange()
-        self._running.add(exchange)
+        began, settled = time.monotonic(), Event()
+        copies = [self.start(request, _whole_reply, settled.set)]
         try:
-            if not self.closed.is_set():
-                Thread(target=self._run, args=(exchange, method, url, headers, body, seconds), daemon=True).start()
-                exchange.over.wait(seconds)
+            for seconds in again_after:
+                if seconds >= request.seconds or settled.wait(began + seconds - time.monotonic()):
+                    break
+                if not any(copy.response for copy in copies):
+                    self.forget_connections()
+                    copies.append(self.start(request, _whole_reply, settled.set))
+            settled.wait(began + request.seconds - time.monotonic())
         finally:
-            self._running.discard(exchange)
-            outcome = exchange.outcome
-            if outcome is None:
-                exchange.abandon()
+            outcome = next((copy.outcome for copy in copies if copy.outcome), None)
+            for copy in copies:
+                copy.abandon()
         if isinstance(outcome, Reply):
             return outcome
         if self.closed.is_set():
             raise ServiceError("this client is closed", code="closed")
-        raise _explained(outcome, seconds)
+        raise _explained(outcome, request.seconds)
+
+    def start(self, request: Request, read: Reader, ended: Callable[[], None]) -> Exchange:
+        """Send a request, and `read` its response, in the background."""
+        exchange = Exchange(ended)
+        self._running.add(exchange)
+        if self.closed.is_set():
+            self._running.discard(exchange)
+            exchange.abandon()
+        else:
+            Thread(target=self._run, args=(exchange, request, read), daemon=True).start()
+        return exchange
+
+    def forget_connections(self) -> None:
+        """Later requests make new ones. Those under way go on."""
+        for pool in self._pools.copy().values():
+            pool.clear()
 
     def close(self) -> None:
         """Calls that are waiting in other threads end at once."""
         self.closed.set()
         for exchange in self._running.copy():
             exchange.abandon()
-        for pool in self._pools.copy().values():
-            pool.clear()
+        self.forget_connections()
 
-    def _run(
-        self, exchange: _Exchange, method: str, url: str, headers: Mapping[str, str], body: bytes | None, seconds: float
-    ) -> None:
+    def _run(self, exchange: Exchange, request: Request, read: Reader) -> None:
         from urllib3 import Timeout
 
+        outcome: Reply | Exception | None = None
         try:
-            proxy = _proxy_for(url)
+            proxy = _proxy_for(request.url)
             pool = self._pools.get(proxy) or self._pools.setdefault(proxy, _new_pool(proxy))
             response = exchange.response = pool.urlopen(
-                method,
-                url,
-                body=body,
-                headers={"Accept": "application/json", "Accept-Encoding": "gzip", "User-Agent": "fairdeal", **headers},
+                request.method,
+                request.url,
+                body=request.body,
+                headers={**_HEADERS, **request.headers},
                 retries=False,
                 redirect=False,
                 preload_content=False,
-                timeout=Timeout(connect=min(seconds, CONNECT_SECONDS), read=seconds),
+                timeout=Timeout(connect=min(request.seconds, CONNECT_SECONDS), read=request.seconds),
             )
             try:
-                data = bytearray()
-                while not exchange.over.is_set() and len(data) <= MOST_BYTES and (part := response.read(1 << 16)):
-                    data += part
+                outcome = read(response, exchange)
             finally:
                 response.close()  # a connection that was read to its end is back in the pool already
                 response.release_conn()
-            if not exchange.over.is_set():
-                exchange.outcome = Reply(response.status, response.headers, bytes(data[: MOST_BYTES + 1]))
         except Exception as error:
-            if not exchange.over.is_set():
-                exchange.outcome = error
+            outcome = error
         finally:
-            exchange.over.set()
+            self._running.discard(exchange)
+            exchange.end(outcome)
+
+
+def _whole_reply(response: "BaseHTTPResponse", exchange: Exchange) -> Reply:
+    data = bytearray()
+    while not exchange.is_over and len(data) <= MOST_BYTES and (part := response.read(1 << 16)):
+        data += part
+    return Reply(response.status, response.headers, bytes(data[: MOST_BYTES + 1]))
 
 
 def _proxy_for(url: str) -> str | None:

@@ -13,6 +13,12 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def no_copies(monkeypatch):
+    """A busy machine must not pass for a node that hangs, since tests count requests."""
+    monkeypatch.setattr("fairdeal.client.following.AGAIN_AFTER", ())
+
+
 @pytest.fixture
 def opened():
     """Enters a context until the test ends."""

@@ -3,8 +3,8 @@
 import json
 import threading
 import time
-from contextlib import suppress
-from http.client import HTTPConnection
+from contextlib import ExitStack, closing, suppress
+from http.client import HTTPConnection, HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
@@ -13,6 +13,7 @@ from fairdeal import Engine, Invite, Refused, Rules, new_operator_key, new_seeds
 
 DROP = object()
 """In place of an answer: the connection closes."""
+EVENT_STREAM = (("Content-Type", "text/event-stream"),)
 
 
 class Request(NamedTuple):
@@ -25,6 +26,11 @@ class Request(NamedTuple):
     @property
     def event(self):
         return json.loads(self.body or "{}").get("event", {})
+
+    @property
+    def route(self):
+        """The last part of the path, such as `view` or `stream`."""
+        return urlsplit(self.path).path.rpartition("/")[2]
 
     @property
     def after(self):
@@ -101,15 +107,34 @@ class Mock:
 
 
 def forward(url, request):
-    """What the server at `url` answers to the same request."""
-    connection = HTTPConnection(urlsplit(url).netloc, timeout=60)
-    try:
+    """What the server at `url` answers to the same request. A stream's body is an iterator of its messages."""
+    with ExitStack() as stack:
+        connection = stack.enter_context(closing(HTTPConnection(urlsplit(url).netloc, timeout=60)))
         headers = {name: value for name, value in request.headers.items() if name != "Accept-Encoding"}
         connection.request(request.method, request.path, request.body or None, headers)
-        response = connection.getresponse()
-        return Answer(response.read(), response.status)
-    finally:
-        connection.close()
+        response = stack.enter_context(connection.getresponse())
+        if not response.getheader("Content-Type", "").startswith("text/event-stream"):
+            return Answer(response.read(), response.status)
+        messages = _messages(response, stack.pop_all())
+        next(messages)
+        return Answer(messages, response.status, EVENT_STREAM)
+
+
+def _messages(response, stack):
+    """Each message or comment, with its blank line. They end when the stream does, or breaks."""
+    with stack, suppress(OSError, HTTPException):
+        yield b""  # from here on, dropping the iterator closes the connection
+        message = b""
+        for line in response:
+            message += line
+            if line == b"\n":
+                yield message
+                message = b""
+
+
+def as_message(view):
+    """A view, as a stream carries it."""
+    return f"id: {view['receipt']['n']}\ndata: {json.dumps(view)}\n\n".encode()
 
 
 def now():
