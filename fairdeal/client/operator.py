@@ -15,7 +15,7 @@ from fairdeal.inputs.files import token_in
 from fairdeal.inputs.games import read_game
 from fairdeal.inputs.invite import Invite
 
-_FILTERS = ("state", "since", "until", "ref", "account", "limit")
+_FILTERS = ("state", "since", "until", "ref", "account", "name", "order", "limit")
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class NewGame:
 
 
 class OperatorClient(AbstractContextManager["OperatorClient"]):
-    """`token` is the text of the server's `api-token` file. Threads may share one client."""
+    """`token` is the text of the server's `api-token` or `support-token` file. Threads may share one client."""
 
     def __init__(self, url: str, token: str, *, allow_http: bool = False, patience: float = PATIENCE) -> None:
         self._token = token_in(token)
@@ -68,10 +68,29 @@ class OperatorClient(AbstractContextManager["OperatorClient"]):
             raise Untrusted("not_a_record", "not_an_answer") from None
 
     def games(self, **filters: Any) -> Iterator[Json]:
-        """Every game that fits `state`, `since`, `until`, `ref` and `account`, fetched `limit` at a time."""
+        """Every game that fits `state`, `since`, `until`, `ref`, `account` and `name`, fetched `limit` at a time.
+
+        With `order="newest"`, the last to be opened comes first.
+        """
         if unknown := filters.keys() - _FILTERS:
             raise TypeError(f"{min(unknown)} is not a filter: they are {', '.join(_FILTERS)}")
         return self._pages({name: value for name, value in filters.items() if value is not None})
+
+    def feed(self, cursor: str | None = None, *, limit: int | None = None) -> tuple[list[Json], str]:
+        """The games that closed after `cursor`, or from the start, and the cursor to ask with next."""
+        query = {name: value for name, value in (("cursor", cursor), ("limit", limit)) if value is not None}
+        page = answer(self._call(f"/v1/feed?{urlencode(query)}"))
+        if type(page.get("cursor")) is not str:
+            raise Untrusted("not_a_record", "not_an_answer")
+        return _objects(page, "entries"), page["cursor"]
+
+    def set_accounts(self, game: str, accounts: Mapping[int, str | None]) -> None:
+        """Set the accounts of these seats, at any time. None removes one."""
+        self._call(f"{_path(game)}/accounts", {"accounts": {str(seat): account for seat, account in accounts.items()}})
+
+    def unlink_account(self, account: str) -> bool:
+        """Take a deleted account off every game. False if SQLite's files still hold it: then call again later."""
+        return answer(self._call("/v1/accounts/unlink", {"account": account})).get("wiped") is True
 
     def record(self, game: str) -> bytes:
         """The record so far, as a file's bytes."""

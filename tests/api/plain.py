@@ -12,7 +12,7 @@ import requests
 from nacl.signing import SigningKey
 
 import fairdeal
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import PATIENCE, until
 
 NO_GAME = "0" * 64
 
@@ -36,6 +36,18 @@ def refused(response):
 def ok(response):
     assert response.ok, response.text
     return response.json()
+
+
+def summed_up(record, state):
+    """What a listing should say of a record."""
+    events = record["events"]
+    names = {event["seat"]: event["name"] for event in events if "name" in event}
+    return {
+        "names": [names.get(seat) for seat in range(4)],
+        "totals": [[0] * 4, *(event["totals"] for event in events if "totals" in event)][-1],
+        "winners": events[-1].get("winners", []),
+        "closed": None if state in ("waiting", "playing") else events[-1]["at"],
+    }
 
 
 def _request(method, url, **options):
@@ -87,6 +99,28 @@ class Api:
     def listed(self, **filters):
         return ok(self.operator("GET", "/v1/games", params=filters))["games"]
 
+    def feed(self, cursor=None, at_least=0):
+        """Every entry after a cursor, once there are `at_least` so many, and the last cursor."""
+        entries = []
+
+        def is_read():
+            nonlocal cursor
+            page = ok(self.operator("GET", "/v1/feed", params={"cursor": cursor}))
+            entries.extend(page["entries"])
+            cursor = page["cursor"]
+            return not page["entries"] and len(entries) >= at_least
+
+        until(is_read)
+        return entries, cursor
+
+    def end_of_feed(self):
+        """A cursor after every game that has closed."""
+        self.abort(last := self.open()["game"])
+        entries, cursor = self.feed()
+        while last not in [entry["game"] for entry in entries]:
+            entries, cursor = self.feed(cursor, 1)
+        return cursor
+
     def metric(self, name):
         lines = self.operator("GET", "/metrics").text.splitlines()
         return sum(float(line.split()[-1]) for line in lines if line.startswith(name))
@@ -119,10 +153,10 @@ class Seat:
     def view(self, **query):
         return ok(self.get(**query))
 
-    def joining(self):
+    def joining(self, name="سعود"):
         commitment = digest("player-seed", [self.game, self.seat, self.seed, "عبارة"])
         key = bytes(self.key.verify_key).hex()
-        return self.signed("join", self.game, name="سعود", key=key, commitment=commitment) | {"invite": self.invite}
+        return self.signed("join", self.game, name=name, key=key, commitment=commitment) | {"invite": self.invite}
 
     def join(self):
         return self.post(self.joining())

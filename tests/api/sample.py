@@ -11,5 +11,9 @@ def copy_of_sample(parent):
     return shutil.copytree(FROZEN / "test-only-data", parent / "data")
 
 
+def results():
+    return json.loads((FROZEN.parent / "results/expected.json").read_bytes())
+
+
 def expected():
     return json.loads((FROZEN / "expected.json").read_bytes())

@@ -3,16 +3,23 @@
 import json
 
 import fairdeal
-from tests.api.plain import Api, Seat, digest, ok
-from tests.api.sample import FROZEN, copy_of_sample, expected
+from tests.api.plain import Api, Seat, digest, ok, summed_up
+from tests.api.sample import FROZEN, copy_of_sample, expected, results
 from tests.support.server import Server
 
 
 def check_whole(api, unfinished_state):
     sample = expected()
     games = [game | {"state": unfinished_state} if game["state"] == "playing" else game for game in sample["games"]]
-    assert api.listed() == games
     records = [api.record(game["game"]) for game in games]
+    listed = [game | summed_up(record, game["state"]) for game, record in zip(games, records, strict=True)]
+    assert api.listed() == listed
+    for game in listed:
+        assert game in api.listed(name=game["names"][0], ref=game["ref"], account=game["accounts"].get("0"))
+    closed = [{"kind": "hand", "erased": False} | game for game in listed if game["closed"]]
+    entries = api.feed(at_least=len(closed))[0]
+    assert [entry.pop("id") for entry in entries] == results()["ids"][: len(closed)]
+    assert entries == closed
     assert [digest("record", record) for record in records] == sample["records"]
     assert fairdeal.verify(json.dumps(records[0]).encode(), keys=sample["keys"]).verdict == "verified"
     assert ok(api.operator("GET", f"/v1/games/{games[0]['game']}/refusals"))["refusals"] == sample["refusals"]

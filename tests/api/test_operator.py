@@ -9,6 +9,7 @@ from tests.support.waiting import at_once, until
 
 GAME = f"/v1/games/{NO_GAME}"
 ROUTES = [("POST", "/v1/games"), ("GET", "/v1/games"), ("GET", "/metrics"), ("GET", f"{GAME}/refusals")]
+ROUTES += [("GET", "/v1/feed"), ("POST", "/v1/accounts/unlink"), ("POST", f"{GAME}/accounts")]
 
 
 @pytest.mark.parametrize(("method", "path"), [*ROUTES, ("POST", f"{GAME}/abort"), ("POST", f"{GAME}/computers")])
@@ -101,7 +102,9 @@ def test_the_longest_ids_can_be_searched_for_together(api):
     assert [found["game"] for found in api.listed(ref=longest, account=longest)] == [game]
 
 
-@pytest.mark.parametrize("query", ["state=over", "limit=0", "limit=1001", "cursor=x", "since=today", "acount=a"])
+@pytest.mark.parametrize(
+    "query", ["state=over", "limit=0", "limit=1001", "cursor=x", "since=today", "acount=a", "order=up", "name="]
+)
 def test_a_wrong_filter_is_refused(api, query):
     assert refused(api.operator("GET", "/v1/games", params=query)) == (422, "malformed_event")
 

@@ -24,6 +24,11 @@ include-path = "/v1/games/{{game}}/view"
 parameters = {{ "path.game" = "{over.game}" }}
 headers = {{ Authorization = "{over_pass}" }}
 
+# Nor can it say that this store gave a cursor.
+[[operations]]
+include-path = ["/v1/games", "/v1/feed"]
+checks.positive_data_acceptance.expected-statuses = ["2xx", "401", "410"]
+
 [[operations]]
 exclude-tag = "seat"
 parameters = {{ "path.game" = "{waiting}" }}

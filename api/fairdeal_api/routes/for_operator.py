@@ -4,23 +4,29 @@ import json
 from collections.abc import Callable
 
 from flask import Response, request
+from gevent.lock import Semaphore
 from marshmallow import RAISE
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from fairdeal import Engine, Proposal, Rules
 from fairdeal.core import Json
 from fairdeal.hand import SEATS
+from fairdeal_api.hosting import webhooks
 from fairdeal_api.hosting.host import NewGame, open_game
 from fairdeal_api.metrics import exposition
 from fairdeal_api.routes import request_schemas as schemas
 from fairdeal_api.routes.bodies import Blueprint, answer
 from fairdeal_api.routes.callers import admit_operator, game_id, host
-from fairdeal_api.store import games, listing, refusals
+from fairdeal_api.store import feed as closings
+from fairdeal_api.store import games, links, listing, refusals
+from fairdeal_api.store.erasing import clear_files
 
 routes = Blueprint("operator", "For the operator's backend, with its token", security="token")
-_FOR_SUPPORT = ("operator.list_games", "operator.list_refusals")
+_FOR_SUPPORT = ("operator.list_games", "operator.feed", "operator.list_refusals")
 routes.before_request(lambda: admit_operator(or_support=request.endpoint in _FOR_SUPPORT))
-_OF_A_BODY = (400, 401, 413, 415, 422)
+_ONE_CHECKPOINT = Semaphore()
+"""Each holds a connection while a backup keeps it waiting, and players need the others."""
+_OF_A_BODY = (400, 401, 403, 413, 415, 422)
 
 
 @routes.post("/v1/games")
@@ -32,6 +38,8 @@ def create_game(body: Json, headers: Json) -> Response:
     accounts = {int(seat): account for seat, account in body.get("accounts", {}).items()}
     wanted = NewGame(body.get("rules", Rules()), body.get("computers", []), body.get("ref"), accounts)
     game = open_game(host(), wanted, headers.get("key"))
+    if accounts:  # they are stored after the events, from which the search terms were derived
+        links.set_accounts(host().database, game, {})
     invites = {str(seat): host().vault.invite(game, seat) for seat in SEATS if seat not in wanted.computers}
     record = json.loads(host().record(game))
     response = answer({"game": game, "record": record, "invites": invites}, 201)
@@ -41,12 +49,42 @@ def create_game(body: Json, headers: Json) -> Response:
 
 @routes.get("/v1/games")
 @routes.arguments(schemas.ListingSchema(), location="query", unknown=RAISE)
-@routes.answers("Games", 401, 422)
+@routes.answers("Games", 401, 410, 422)
 def list_games(query: Json) -> Response:
-    """Games in the order opened, a page at a time."""
-    after, limit = int(query.pop("cursor", 0)), query.pop("limit")
-    found, last = listing.page(host().database, listing.Filters(**query), after=after, limit=limit)
-    return answer({"games": found, "cursor": None if last is None else str(last)})
+    """Games in the order opened, or the newest first, a page at a time."""
+    cursor, limit, order = query.pop("cursor", "0"), query.pop("limit"), query.pop("order")
+    # A cursor is a game's id after a zero. The first release's had no zero, and its pages went by id.
+    mark, order = ("0", order) if cursor.startswith("0") or order == "newest" else ("", "stored")
+    found, last = listing.page(host().database, listing.Filters(**query), after=int(cursor), limit=limit, order=order)
+    return answer({"games": found, "cursor": None if last is None else f"{mark}{last}"})
+
+
+@routes.get("/v1/feed")
+@routes.arguments(schemas.FeedSchema(), location="query", unknown=RAISE)
+@routes.answers("Entries", 401, 410, 422)
+def feed(query: Json) -> Response:
+    """Games in the order in which they ended, were aborted or were frozen."""
+    entries, cursor = closings.page(host().database, query.get("cursor"), query["limit"])
+    return answer({"entries": entries, "cursor": cursor})
+
+
+@routes.post("/v1/games/<game>/accounts")
+@routes.arguments(schemas.SetAccountsSchema())
+@routes.answers("Game", *_OF_A_BODY, 404, 410)
+def set_accounts(body: Json, game: str) -> Response:
+    """Set the accounts of some seats, at any time. Null removes one."""
+    changes = {int(seat): account for seat, account in body["accounts"].items()}
+    return answer(links.set_accounts(host().database, game_id(game), changes))
+
+
+@routes.post("/v1/accounts/unlink")
+@routes.arguments(schemas.UnlinkSchema())
+@routes.answers("Unlinked", *_OF_A_BODY)
+def unlink_account(body: Json) -> Response:
+    """Take a deleted account off every game. It is named in the body, which no proxy logs or rewrites."""
+    links.unlink(host().database, body["account"])
+    with _ONE_CHECKPOINT:
+        return answer({"wiped": clear_files(host().database)})
 
 
 @routes.post("/v1/games/<game>/computers")
@@ -75,10 +113,11 @@ def list_refusals(game: str) -> Response:
 
 
 @routes.get("/metrics")
-@routes.answers("text/plain", 401)
+@routes.answers("text/plain", 401, 403)
 def metrics() -> Response:
     """This node's metrics, as Prometheus text."""
-    return Response(exposition(listing.live_counts(host().database)), content_type=CONTENT_TYPE_LATEST)
+    text = exposition(listing.live_counts(host().database)) + webhooks.backlog_metrics(host())
+    return Response(text, content_type=CONTENT_TYPE_LATEST)
 
 
 def _act(game: str, propose: Callable[[Engine, int], Proposal]) -> Response:

@@ -7,7 +7,7 @@ from fairdeal.core.shapes import integer
 from fairdeal.hand import events
 from fairdeal.hand.engine import PLAYERS_EVENTS
 from fairdeal_api.errors import STATUS
-from fairdeal_api.store import STATES
+from fairdeal_api.store import LIVE, STATES
 
 
 def ref(name: str) -> Json:
@@ -74,7 +74,25 @@ _TABLE = {
     "hand_sizes": BY_SEAT,
     "totals": BY_SEAT,
 }
-_LISTED = {"game": HASH, "state": _STATE, "opened": _TIME, "ref": or_null(STRING), "accounts": _TEXT_BY_SEAT}
+_LISTED = {
+    "game": HASH,
+    "state": _STATE,
+    "opened": _TIME,
+    "closed": or_null(_TIME),
+    "ref": or_null(STRING),
+    "accounts": _TEXT_BY_SEAT,
+    "names": array(or_null(STRING), 4, 4),
+    "totals": BY_SEAT,
+    "winners": array(SEAT, 0, 4),
+}
+_ENTRY = {
+    "id": STRING | {"description": "The same whenever this entry is read or sent"},
+    "kind": STRING | {"examples": ["hand"]},
+    "game": HASH,
+    "state": {"enum": [state for state in STATES if state not in LIVE]},
+    "closed": _TIME,
+    "erased": BOOLEAN | {"description": "If true, the optional members are absent"},
+}
 _REFUSAL = {
     "seat": SEAT,
     "round": integer(1, 7).schema,
@@ -108,7 +126,11 @@ SCHEMAS = {
     "Receipt": _linked(events.RECEIPT.schema),
     "Keys": open_object({"keys": array(open_object({"key": STRING, "current": BOOLEAN}), 1)}),
     "Created": open_object({"game": HASH, "record": ref("Record"), "invites": _TEXT_BY_SEAT}),
-    "Games": open_object({"games": array(open_object(_LISTED)), "cursor": or_null(STRING)}),
+    "Game": open_object(_LISTED),
+    "Games": open_object({"games": array(ref("Game")), "cursor": or_null(STRING)}),
+    "Entry": open_object(_LISTED | _ENTRY, optional=tuple(_LISTED.keys() - _ENTRY)),
+    "Entries": open_object({"entries": array(ref("Entry")), "cursor": STRING}),
+    "Unlinked": open_object({"wiped": BOOLEAN | {"description": "False while SQLite's files still hold the account"}}),
     "View": open_object(
         {
             "events": array(ref("Event")),

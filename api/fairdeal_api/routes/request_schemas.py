@@ -9,6 +9,7 @@ from fairdeal.core import LARGEST_INTEGER, shapes
 from fairdeal.inputs.times import read_time
 from fairdeal_api.routes.openapi import ref
 from fairdeal_api.store import STATES
+from fairdeal_api.store.feed import CURSOR
 
 LONGEST_PAGE = 1000
 
@@ -63,6 +64,7 @@ def _distinct(seats: list[int]) -> None:
 
 
 Accounts = Schema.from_dict({seat: _text() for seat in "0123"}, name="Accounts")
+AccountChanges = Schema.from_dict({seat: _text(allow_none=True) for seat in "0123"}, name="AccountChanges")
 
 
 class NewGameSchema(Schema):
@@ -86,8 +88,23 @@ class ListingSchema(Schema):
     until = _Time(metadata={"description": "Opened before this time", **_TIME})
     ref = _text()
     account = _text()
+    name = fields.String(validate=validate.Length(1, 200), metadata={"description": "A player's name, as typed"})
+    order = fields.String(validate=validate.OneOf(("oldest", "newest")), load_default="oldest")
     cursor = fields.String(validate=validate.Regexp("^[0-9]{1,15}$", error="must be the cursor of an earlier page"))
     limit = whole("Games on a page", 1, LONGEST_PAGE, load_default=100)
+
+
+class FeedSchema(Schema):
+    cursor = fields.String(validate=validate.Regexp(CURSOR, error="must be a cursor that the feed gave"))
+    limit = whole("Entries on a page", 1, LONGEST_PAGE, load_default=100)
+
+
+class SetAccountsSchema(Schema):
+    accounts = fields.Nested(AccountChanges, required=True)
+
+
+class UnlinkSchema(Schema):
+    account = _text(required=True)
 
 
 class ComputerSchema(Schema):

@@ -22,6 +22,7 @@ _TELLING = {"open", "join", "bot", "deal", "score", "end", "abort"}
 _THESE = games.c.id.in_(sa.bindparam("ids", expanding=True))
 _IS_BEHIND = games.c.noted != games.c.state
 _NOTE = sa.update(games).where(_THESE).values(noted=games.c.state)
+_MADE = sa.select(entries.c.game_id, entries.c.state).where(entries.c.game_id.in_(sa.bindparam("ids", expanding=True)))
 _BEHIND = sa.select(games.c.id).where(_IS_BEHIND).order_by(games.c.id).limit(BATCH)
 
 
@@ -40,7 +41,10 @@ def fill_in(connection: sa.Connection, game_ids: Iterable[int]) -> None:
     ids = list(game_ids)
     connection.execute(_NOTE, {"ids": ids})  # first, since it locks them
     derived = summary.derive(connection, ids)
-    derived.entries.sort(key=lambda entry: entry[0])  # by time, which keeps a game's lock before its closing
+    if derived.entries:  # a conflict with one that is being given its position would wait for that
+        made = set(map(tuple, connection.execute(_MADE, {"ids": ids}).all()))
+        lacking = (entry for entry in derived.entries if entry[1:3] not in made)
+        derived.entries[:] = sorted(lacking, key=lambda entry: entry[0])  # by time, with a lock before its closing
     for table, rows in derived._asdict().items():
         if rows:
             named = [dict(zip(summary.COLUMNS[table], row, strict=True)) for row in rows]

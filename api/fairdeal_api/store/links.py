@@ -1,0 +1,56 @@
+"""Links the operator's accounts to seats, and unlinks them. No record holds an account, so no proof changes."""
+
+from collections.abc import Mapping, Sequence
+
+import sqlalchemy as sa
+
+from fairdeal.core import Json
+from fairdeal_api.store import listing, results
+from fairdeal_api.store.database import Database
+from fairdeal_api.store.games import find, no_such_game
+from fairdeal_api.store.schema import accounts, games, terms
+
+
+def set_accounts(database: Database, game: str, changes: Mapping[int, str | None]) -> Json:
+    """Give these seats these accounts, or none. Returns the game's row of a listing."""
+    game_id = find(database, game).id
+
+    def change(connection: sa.Connection) -> Json | None:
+        if not _lock(connection, games.c.id == game_id, games.c.game == game, games.c.state != "erased"):
+            return None
+        connection.execute(sa.delete(accounts).where(accounts.c.game_id == game_id, accounts.c.seat.in_(changes)))
+        for seat, account in changes.items():
+            if account is not None:
+                connection.execute(sa.insert(accounts), {"game_id": game_id, "seat": seat, "account": account})
+        _renew_terms(connection, [game_id])
+        return listing.rows(connection, [game_id])[game_id]
+
+    if not (listed := database.write(change)):
+        find(database, game)  # which says that it has just been erased
+        raise no_such_game()
+    return listed
+
+
+def unlink(database: Database, account: str) -> None:
+    """A few games at a time, so that no move waits long. If it is cut short, it can be repeated."""
+    is_linked = accounts.c.account == account
+
+    def change(connection: sa.Connection) -> bool:
+        found = connection.scalars(sa.select(accounts.c.game_id).where(is_linked).limit(results.BATCH)).all()
+        ids = _lock(connection, games.c.id.in_(found))
+        connection.execute(sa.delete(accounts).where(is_linked, accounts.c.game_id.in_(ids)))
+        _renew_terms(connection, ids)
+        return bool(ids)
+
+    while database.write(change):
+        pass
+
+
+def _lock(connection: sa.Connection, *which: sa.ColumnElement[bool]) -> Sequence[int]:
+    query = sa.select(games.c.id).where(*which).order_by(games.c.id).with_for_update(key_share=True)
+    return connection.scalars(query).all()
+
+
+def _renew_terms(connection: sa.Connection, ids: Sequence[int]) -> None:
+    connection.execute(sa.delete(terms).where(terms.c.game_id.in_(ids)))
+    results.fill_in(connection, ids)
