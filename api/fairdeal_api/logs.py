@@ -2,7 +2,9 @@
 
 import json
 import logging
+import os
 import traceback
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -29,11 +31,19 @@ class JsonFormatter(logging.Formatter):
         return json.dumps(line)
 
 
+class _StandardError(logging.Handler):
+    """Writes each line at once, or loses it. On a full disk, `sys.stderr` would hoard lines and fail the exit."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):
+            os.write(2, f"{self.format(record)}\n".encode())
+
+
 CONFIG = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"json": {"()": JsonFormatter}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "handlers": {"stderr": {"()": _StandardError, "formatter": "json"}},
     "root": {"level": "WARNING", "handlers": ["stderr"]},
     "loggers": {
         "fairdeal": {"level": "INFO"},
@@ -44,7 +54,8 @@ CONFIG = {
 
 
 def log(event: str, **facts: Any) -> None:
-    _logger.info(event, extra={"facts": facts})
+    if _logger.isEnabledFor(logging.INFO):  # `info` would also search the stack for its caller
+        _logger.handle(_logger.makeRecord(_logger.name, logging.INFO, "", 0, event, (), None, extra={"facts": facts}))
 
 
 def log_failure(event: str, error: BaseException, **facts: Any) -> None:

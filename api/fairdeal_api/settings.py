@@ -1,6 +1,7 @@
 """The server's options. Each is a flag, and a `FAIRDEAL_…` variable."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
@@ -8,6 +9,8 @@ from typing import Any, Self
 from fairdeal_api.errors import CommandError
 
 _YEAR = 365 * 86400
+_SET_BY_A_LINK = {"port": r"(tcp|udp|sctp)://[][0-9a-fA-F.:]+:[0-9]+", "name": r"/[^/]+/(?i:fairdeal)"}
+"""What Kubernetes puts in our variables for a Service called fairdeal, and Docker for a link of that name."""
 
 
 def _option(default: str | int, about: str, low: int = 1, high: int = _YEAR, *, metavar: str = "N") -> Any:
@@ -40,7 +43,7 @@ class Settings:
         for option in fields(cls):
             if flags.get(option.name) == "":  # an unset shell variable must not quietly mean another store
                 raise CommandError(f"{flag(option.name)} is empty: give it a value, or leave it out")
-            text = flags.get(option.name) or os.environ.get(variable(option.name))
+            text = flags.get(option.name) or _from_environment(option.name)
             if text and option.type is int:
                 given[option.name] = _number(option.name, text, option.metadata["range"])
             elif text:
@@ -62,6 +65,11 @@ def variable(name: str) -> str:
 
 def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
+
+
+def _from_environment(name: str) -> str:
+    text = os.environ.get(variable(name), "")
+    return "" if name in _SET_BY_A_LINK and re.fullmatch(_SET_BY_A_LINK[name], text) else text
 
 
 def _number(name: str, text: str, allowed: range) -> int:

@@ -6,16 +6,14 @@ from importlib.metadata import version
 from flask import Flask, Response, g, request
 from flask_smorest import Api
 from werkzeug.exceptions import HTTPException
-from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import UnicodeConverter
 
 from fairdeal.core.shapes import HASH
 from fairdeal_api import metrics
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.logs import log
-from fairdeal_api.routes import for_anyone, for_operator, for_seats, page, problems
+from fairdeal_api.routes import callers, for_anyone, for_operator, for_seats, page, problems
 from fairdeal_api.routes.bodies import MOST_BYTES
-from fairdeal_api.routes.callers import Limiter
 from fairdeal_api.routes.openapi import SCHEMAS
 
 _SECURITY = {
@@ -45,15 +43,13 @@ def create_app(host: Host) -> Flask:
         OPENAPI_VERSION="3.1.0",
         OPENAPI_URL_PREFIX="/",
     )
-    app.extensions.update(host=host, limiter=Limiter(host.settings.rate))
+    app.extensions.update(host=host, limiter=callers.Limiter(host.settings.rate))
     app.before_request(_begin)
     app.after_request(_finish)
     _add_routes(Api(app))
     page.add_forgiving_routes(app)
     for kind in (Exception, HTTPException):
         app.register_error_handler(kind, problems.respond)
-    if host.settings.proxies:
-        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=host.settings.proxies, x_proto=0)  # type: ignore[method-assign]
     return app
 
 
@@ -69,9 +65,11 @@ def _add_routes(api: Api) -> None:
 
 def _begin() -> None:
     g.began = time.perf_counter()
+    callers.wait_turn()
 
 
 def _finish(response: Response) -> Response:
+    callers.settle(response.status_code)
     response.headers.setdefault("Cache-Control", "no-store")
     response.headers["X-Content-Type-Options"] = "nosniff"
     if request.blueprint != "operator":

@@ -9,6 +9,7 @@ import msgspec.json
 from flask import Request, Response
 from marshmallow import ValidationError
 from webargs.flaskparser import FlaskParser
+from werkzeug.exceptions import ClientDisconnected
 
 from fairdeal import Fault
 from fairdeal.core import Json, read_json
@@ -28,6 +29,8 @@ class _Parser(FlaskParser):
         data = req.get_data()
         if len(data) > MOST_BYTES:
             raise too_large()
+        if len(data) < (req.content_length or 0):
+            raise ClientDisconnected
         if not data:
             return {}
         if req.mimetype != "application/json":

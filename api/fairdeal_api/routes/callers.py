@@ -1,19 +1,29 @@
-"""Authenticates and rate-limits callers: anyone, a seat with its pass, or the operator with its token."""
+"""Authenticates, rate-limits and paces callers: anyone, a seat with its pass, or the operator with its token."""
 
 import hmac
 import ipaddress
+import re
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
 
 from flask import current_app, g, request
 
 from fairdeal.core.shapes import HASH
+from fairdeal_api import pacing
 from fairdeal_api.errors import ProblemError
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.store.games import no_such_game
 
 BURST_SECONDS = 20
+MOST_KNOWN_PASSES = 20_000
+UNKNOWN_PASS_SLACK_SECONDS = 10
+"""A new pass is checked at once, unless its address owes this long for bad ones, as in a flood."""
+
+_known_passes: OrderedDict[int, None] = OrderedDict()
+"""Hashes of the passes that were good when last shown, the oldest first. They save a wait, and never a check."""
 
 
 def host() -> Host:
@@ -27,6 +37,48 @@ def game_id(game: str) -> str:
     return game
 
 
+def wait_turn() -> None:
+    """Before any route: say who pays for the request if it proves a stranger's, and wait until that payer may go on."""
+    meter, credentials = pacing.meter(), _credentials()
+    route = "preflight" if request.method == "OPTIONS" else request.endpoint
+    if hash(credentials) in _known_passes and _is_for_a_seat():
+        meter.account = hash(credentials)
+    elif is_operator():
+        meter.account, g.trusted = "operator", True
+    elif credentials and (_is_for_a_seat() or request.blueprint == "operator"):
+        meter.account = address(), route, "with credentials"
+        meter.wait_turn(UNKNOWN_PASS_SLACK_SECONDS)
+    else:
+        meter.account, meter.is_stranger = (address(), route), True
+        meter.wait_turn()
+        if _is_for_a_seat():
+            admit_anyone()  # it can only fail, so count it before its body is read
+
+
+def settle(status: int) -> None:
+    """After any route: a request is free if its pass, invite or token was good, and within its limit."""
+    meter, shown = pacing.meter(), hash(_credentials())
+    if _is_for_a_seat() and (status < 400 or (g.get("trusted") and status != 429)):
+        meter.credit_player()
+        _known_passes[shown] = None
+        if len(_known_passes) > MOST_KNOWN_PASSES:
+            _known_passes.popitem(last=False)
+    elif g.get("trusted") and status != 429:
+        meter.waive()
+    else:
+        meter.is_stranger = True
+        _known_passes.pop(shown, None)
+
+
+def _is_for_a_seat() -> bool:
+    return request.blueprint == "seat" and request.method != "OPTIONS"
+
+
+def _credentials() -> str:
+    credentials: str = request.environ.get("HTTP_AUTHORIZATION", "")
+    return credentials
+
+
 def admit_anyone() -> None:
     """Count the request against its address, unless it has been counted or is the operator's."""
     if "caller" not in g and not is_operator():
@@ -35,7 +87,10 @@ def admit_anyone() -> None:
 
 def address() -> str:
     """What the caller is counted as, if it has no credentials."""
-    return _network(request.remote_addr or "")
+    proxies = host().settings.proxies
+    hops = request.environ.get("HTTP_X_FORWARDED_FOR", "").rsplit(",", proxies)
+    forwarded = _network(hops[-proxies].strip()[:100]) if 0 < proxies <= len(hops) else None
+    return forwarded or _network(request.remote_addr or "") or ""
 
 
 def is_operator() -> bool:
@@ -48,18 +103,20 @@ def admit_operator(*, or_support: bool = False) -> None:
     if not _bears(host().vault.support_token):
         raise ProblemError("bad_token", "send the operator's token, from api-token, as Authorization: Bearer TOKEN")
     _spend("support")
+    g.trusted = True
     if not or_support:
         raise ProblemError("read_only_token", "the support token reads only listings, the feed and refusals")
 
 
 def _bears(token: Callable[[], str | None]) -> bool:
-    scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+    scheme, _, given = _credentials().partition(" ")
     return scheme.lower() == "bearer" and (secret := token()) is not None and matches_secret(given.strip(), secret)
 
 
 def admit_player(game: str, seat: int) -> None:
     """Count the request against a seat whose pass has been checked."""
     _spend(f"{game} {seat}")
+    g.trusted = True
 
 
 def matches_secret(given: str, secret: str) -> bool:
@@ -93,12 +150,14 @@ class Limiter:
         self._full_at.move_to_end(caller)
 
 
-def _network(address: str) -> str:
-    """One IPv6 customer has a whole /64."""
-    try:
-        parsed = ipaddress.ip_address(address)
-    except ValueError:
-        return address
-    if isinstance(parsed, ipaddress.IPv4Address):
-        return address
-    return str(parsed.ipv4_mapped or ipaddress.ip_network((int(parsed), 64), strict=False))
+@lru_cache(4096)
+def _network(hop: str) -> str | None:
+    """The address in what a proxy wrote, less any quotes, brackets, zone or port. One IPv6 customer has a whole /64."""
+    bare = re.sub(r'["[]|[]%].*', "", hop)
+    for text in (bare, bare.rpartition(":")[0]):
+        with suppress(ValueError):
+            parsed = ipaddress.ip_address(text)
+            if isinstance(parsed, ipaddress.IPv4Address):
+                return text
+            return str(parsed.ipv4_mapped or ipaddress.ip_network((int(parsed), 64), strict=False))
+    return None
