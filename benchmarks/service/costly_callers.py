@@ -15,6 +15,7 @@ from fairdeal_api.routes.bodies import MOST_BYTES
 from tests.support.server import Server
 
 CONNECTIONS = 16
+"""Of each sort: kept, and fresh for each request."""
 LONG_GAME_EVENTS = 4000
 MOVES, PAUSE_SECONDS = 100, 0.015
 """Each seat stays within the default rate limit."""
@@ -28,19 +29,18 @@ async def measure(folder: Path) -> Result:
         long_game = await Table.dealt(server)
         while long_game.last < LONG_GAME_EVENTS:
             await long_game.move()
-        for (kind, request), is_kept in zip(requests(long_game.game).items(), itertools.cycle([True, False])):
+        for kind, request in requests(long_game.game).items():
+            server.start()  # anew, with nothing left of the last kind
             table = await Table.dealt(server)
-            before = await _mean_move(table)
-            with calling(server.port, request, is_kept):
+            alone = await _mean_move(table)
+            with calling(server.port, request):
                 await asyncio.sleep(SETTLING_SECONDS)
                 beside = await _mean_move(table)
-            await asyncio.sleep(SETTLING_SECONDS)
-            alone = mean([before, await _mean_move(table)])
             figures.append((beside / alone, kind, beside, alone))
     figures.sort(reverse=True)
     worst, kind, beside, alone = figures[0]
     detail = f"{beside * 1000:.1f} ms against {alone * 1000:.1f} ms with {kind}, the worst of {len(figures)} kinds"
-    return Result(f"An honest move beside {CONNECTIONS} connections with no pass, against alone", worst, 2, detail)
+    return Result(f"An honest move beside {2 * CONNECTIONS} connections with no pass, against alone", worst, 2, detail)
 
 
 def requests(game: str) -> dict[str, bytes]:
@@ -57,13 +57,14 @@ def requests(game: str) -> dict[str, bytes]:
     def chunked(body: str) -> bytes:
         return request(events, made_up, "Content-Type: application/json", "Transfer-Encoding: chunked", body=body)
 
-    def filled(start: str, item: str, end: str, size: int = MOST_BYTES) -> bytes:
-        return post(start + ",".join([item] * ((size - len(start + end)) // (len(item) + 1))) + end)
+    def filled(start: str, item: str, end: str) -> bytes:
+        return post(start + ",".join([item] * ((MOST_BYTES - len(start + end)) // (len(item) + 1))) + end)
 
     play = f'{{"anchor":"{game}","event":{{"type":"play","seat":0,"take":false,"discard":"AS","sig":"{"0" * 128}"'
     return {
         "64 KiB of numbers": filled('{"event":[', "1e1", "]}"),
-        "7 KiB of numbers": filled('{"event":[', "1", "]}", 7 * 1024),
+        "999 unknown members": post("{" + ",".join(f'"{number:x}":0' for number in range(999)) + "}"),
+        "64 KiB of nested lists": filled('{"event":[', "[" * 40 + "]" * 40, "]}"),
         "64 KiB of objects": filled('{"event":[', "{}", "]}"),
         "64 KiB of steps": filled(play + ',"steps":[', '{"do":"swap","meld":1,"card":"AS"}', "]}}"),
         "64 KiB of unknown members": post("{" + ",".join(f'"{number:x}":0' for number in range(7500)) + "}"),
@@ -84,9 +85,9 @@ def requests(game: str) -> dict[str, bytes]:
 
 
 @contextmanager
-def calling(port: int, request: bytes, is_kept: bool) -> Iterator[None]:
+def calling(port: int, request: bytes) -> Iterator[None]:
     """The caller is another process, so that it takes no time from the player's."""
-    caller = multiprocessing.get_context("fork").Process(target=_call, args=(port, request, is_kept), daemon=True)
+    caller = multiprocessing.get_context("fork").Process(target=_call, args=(port, request), daemon=True)
     caller.start()
     try:
         yield
@@ -97,8 +98,8 @@ def calling(port: int, request: bytes, is_kept: bool) -> Iterator[None]:
         caller.join()
 
 
-def _call(port: int, request: bytes, is_kept: bool) -> None:
-    async def repeat() -> None:
+def _call(port: int, request: bytes) -> None:
+    async def repeat(is_kept: bool) -> None:
         while True:
             reader, writer = await asyncio.open_connection("127.0.0.1", port)
             with suppress(ConnectionError, asyncio.IncompleteReadError):
@@ -109,7 +110,7 @@ def _call(port: int, request: bytes, is_kept: bool) -> None:
             writer.transport.abort()
 
     async def together() -> None:
-        await asyncio.gather(*(repeat() for _ in range(CONNECTIONS)))
+        await asyncio.gather(*(repeat(is_kept) for is_kept in [True, False] * CONNECTIONS))
 
     asyncio.run(together())
 

@@ -1,5 +1,7 @@
 """What holds for every route: bodies, problems and headers."""
 
+import json
+
 import pytest
 
 from tests.api.plain import NO_GAME, Seat, refused
@@ -16,6 +18,7 @@ JSON = {"Content-Type": "application/json"}
         (b'{"ref": "\xff"}', 400),
         (b"ref=a", 400),
         pytest.param(b"[" * 30_000, 400, id="deep"),
+        pytest.param(b'{"a": "\\\\", "b": [' + b"1," * 30_000, 422, id="too many values to be worth reading"),
         (b"[]", 422),
         (b"null", 422),
         (b'{"computers": [1.5]}', 422),
@@ -38,6 +41,14 @@ def test_a_body_is_at_most_64_kib(api, chunked, size, status):
     body = b"{}".ljust(size)
     data = iter([body[:1000], body[1000:]]) if chunked else body
     assert api.operator("POST", "/v1/games", data=data, headers=JSON).status_code == status
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_players_body_may_be_large_and_come_in_tiny_chunks(api, encoding):
+    seat = api.playing()
+    body = json.dumps(seat.move(seat.view()) | {"invite": 'آ",ج' * 1500}, ensure_ascii=False).encode(encoding)
+    chunks = (body[at : at + 3] for at in range(0, len(body), 3))
+    assert api.call("POST", f"/v1/games/{seat.game}/events", seat.ticket(), JSON, data=chunks).ok
 
 
 def test_another_media_type_is_refused(api):

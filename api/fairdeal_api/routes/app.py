@@ -1,7 +1,9 @@
 """The Flask application: the routes, their OpenAPI document, and what happens around every request."""
 
 import time
+from functools import cache
 from importlib.metadata import version
+from typing import Any
 
 from flask import Flask, Response, g, request
 from flask_smorest import Api
@@ -16,6 +18,8 @@ from fairdeal_api.routes import callers, for_anyone, for_operator, for_seats, pa
 from fairdeal_api.routes.bodies import MOST_BYTES
 from fairdeal_api.routes.openapi import SCHEMAS
 
+_DOCUMENT = "api-docs.openapi_json"
+_LONGEST_ACCEPT = 512
 _SECURITY = {
     "token": {"type": "http", "scheme": "bearer", "description": "The contents of the server's api-token"},
     "pass": {
@@ -47,6 +51,7 @@ def create_app(host: Host) -> Flask:
     app.before_request(_begin)
     app.after_request(_finish)
     _add_routes(Api(app))
+    _write_document_once(app)
     page.add_forgiving_routes(app)
     for kind in (Exception, HTTPException):
         app.register_error_handler(kind, problems.respond)
@@ -63,8 +68,19 @@ def _add_routes(api: Api) -> None:
         api.register_blueprint(module.routes)
 
 
+def _write_document_once(app: Flask) -> None:
+    """flask-smorest would write /openapi.json anew for each request."""
+    write: Any = app.view_functions[_DOCUMENT]
+    document = cache(lambda: write().get_data())
+    app.view_functions[_DOCUMENT] = lambda: Response(document(), mimetype="application/json")
+
+
 def _begin() -> None:
     g.began = time.perf_counter()
+    environ = request.environ
+    for name in ("HTTP_ACCEPT", "HTTP_ACCEPT_ENCODING"):  # werkzeug takes long over each choice
+        if name in environ:
+            environ[name] = environ[name][:_LONGEST_ACCEPT]
     callers.wait_turn()
 
 

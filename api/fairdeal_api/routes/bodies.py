@@ -1,5 +1,6 @@
 """What routes take and answer. Bodies go through the protocol's parser, which takes nothing that a verifier refuses."""
 
+import json
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any, NoReturn
@@ -17,6 +18,8 @@ from fairdeal_api.errors import ProblemError
 from fairdeal_api.routes.openapi import ref
 
 MOST_BYTES = 64 * 1024
+MOST_VALUES = 1000
+"""Far more than any request has. Each takes time to read and to refuse."""
 PROBLEM_TYPE = "application/problem+json"
 RETRY = (429, 503)
 
@@ -33,8 +36,10 @@ class _Parser(FlaskParser):
             raise ClientDisconnected
         if not data:
             return {}
-        if req.mimetype != "application/json":
+        if (req.content_type or "").partition(";")[0].strip().lower() != "application/json":
             raise ProblemError("malformed_event", "send the body as application/json", status=415)
+        if data.count(b",") > MOST_VALUES and _commas_outside_strings(data) > MOST_VALUES:
+            raise ProblemError("malformed_event", f"the body holds over {MOST_VALUES} values")
         try:
             document = read_json(data)
         except Fault as fault:
@@ -50,6 +55,11 @@ class _Parser(FlaskParser):
             name, messages = next(iter(messages.items()))
             path += [] if name == "_schema" else [ascii(name).strip("'")[:40]]
         raise ProblemError("malformed_event", f"{'.'.join(path[1:]) or 'the request'}: {messages[0]}")
+
+
+def _commas_outside_strings(data: bytes) -> int:
+    text = data.decode(json.detect_encoding(data), "replace").replace("\\\\", "").replace('\\"', "")
+    return "".join(text.split('"')[::2]).count(",")
 
 
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]

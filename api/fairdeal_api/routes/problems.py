@@ -4,6 +4,7 @@ import json
 from http import HTTPStatus
 
 from flask import Response, g, request
+from gunicorn.http.errors import ParseException
 from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, RequestEntityTooLarge
 
 from fairdeal import Fault
@@ -48,7 +49,7 @@ def _problem(error: Exception) -> ProblemError:
         return too_large()
     if isinstance(error, HTTPException) and error.code in (404, 405):
         return ProblemError("no_such_route", "there is no such route: /openapi.json lists them", status=error.code)
-    if isinstance(error, HTTPException) and not isinstance(error, InternalServerError):
+    if isinstance(error, HTTPException | ParseException) and not isinstance(error, InternalServerError):
         return ProblemError("malformed_event", "the request could not be read to its end", status=400)
     log_failure("a request failed", getattr(error, "original_exception", None) or error, route=request.endpoint)
     if isinstance(error, StoreAwayError):
