@@ -21,8 +21,8 @@ from fairdeal_api import pacing
 
 SPARE_CONNECTIONS = 4000
 """For all but held views and streams."""
-SPARE_FILES = 100
-"""For the store, the keys and the log."""
+SPARE_FILES = 200
+"""For the store, the keys, the log, and sockets that gevent has yet to close."""
 STALL_SECONDS = 10
 """For a whole request to arrive, however it drips, and for a caller to take some of a response."""
 QUEUE_SECONDS = 20
@@ -179,13 +179,13 @@ class _Pulse:
 class Worker(GeventWorker):  # type: ignore[misc]
     def run(self) -> None:
         files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-        most = min(self.worker_connections, files - SPARE_FILES)
+        most = self.worker_connections = min(self.cfg.worker_connections, max(files - SPARE_FILES, files // 2))
         self._most_open = max(most - StreamServer.max_accept, most // 2)  # room is made only after each batch
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             for listener in self.sockets:
                 listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * UNACKNOWLEDGED_SECONDS)
         pacing.start()
-        gevent.get_hub().loop.timer(0.25, 0.25).start(self._drop_idle)
+        gevent.get_hub().loop.timer(0.25, 0.25).start(self._tidy)
         super().run()
 
     def timeout_ctx(self) -> AbstractContextManager[None]:
@@ -224,7 +224,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
         while self._is_crowded() and (room := max(_slow, _idle, key=len)):
             next(iter(room)).drop()
 
-    def _drop_idle(self) -> None:
+    def _tidy(self) -> None:
+        self._make_room()
         most, seconds = (MOST_LONG_IDLE, LONG_IDLE_SECONDS) if self.alive else (0, 0.25)
         long_ago = time.monotonic() - seconds
         while len(_idle) > most and next(iter(_idle.values())) < long_ago:

@@ -101,7 +101,9 @@ def test_odd_requests_get_an_answer(api, send, data, expected):
 
 
 def test_a_body_that_is_cut_short_is_not_acted_on(api, send):
-    head = f"POST /v1/games HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {api.server.token}\r\nContent-Length: 9\r\n\r\n"
+    head = (
+        f"POST /v1/games HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {api.server.token}\r\nContent-Length: 9\r\n\r\n"
+    )
     connection = send(api, head.encode())
     connection.shutdown(socket.SHUT_WR)
     assert status(connection) == 400

@@ -17,7 +17,6 @@ from tests.api.plain import Api, ok, refused
 from tests.support.server import Server
 from tests.support.waiting import at_once, in_background, until
 
-
 FORWARDED = [
     "192.0.2.1:{port}",
     '"{n}, 192.0.2.1',
@@ -62,11 +61,12 @@ def test_behind_a_proxy_each_address_and_seat_has_its_own_limit(tmp_path):
         assert refused(exhaust(lambda n: keys_from(api, f"2001:db8::{n:x}"))) == (429, "too_fast")
         assert refused(exhaust(lambda _: api.call("GET", "/v1/games", "Bearer guess"))) == (429, "too_fast")
         for form in FORWARDED:
-            assert exhaust(lambda n, form=form: keys_from(api, form.format(n=n, port=50001 + n)))
+            limited = exhaust(lambda n, form=form: keys_from(api, form.format(n=n, port=50001 + n)))
+            assert refused(limited) == (429, "too_fast")
         assert keys_from(api, "192.0.2.3:50001").ok
         assert keys_from(api, "[2001:db8:0:1::1]:50001").ok
         assert status_with_lines(server, "192.0.2.1", "192.0.2.4") == 200
-        assert exhaust(lambda n: status_with_lines(server, f"10.1.0.{n % 256}", "192.0.2.1"), int)
+        assert exhaust(lambda n: status_with_lines(server, f"10.1.0.{n % 256}", "192.0.2.1"), int) == 429
         assert all(api.operator("GET", "/v1/games").ok for _ in range(30))
         assert seat.get().ok
         assert refused(exhaust(lambda _: seat.get())) == (429, "too_fast")
