@@ -11,6 +11,10 @@ class StoreAwayError(Exception):
     """The store could not be read or written. A write may or may not have happened."""
 
 
+class StoreBusyError(StoreAwayError):
+    """Another transaction held a row for too long. Nothing was written, and the rest of the store is sound."""
+
+
 class ProblemError(Exception):
     """A request that is turned down. `members` join the problem document."""
 

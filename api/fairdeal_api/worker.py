@@ -31,7 +31,7 @@ def load(settings: Settings) -> Flask:
 
 
 def release_views_on_stop(worker: Any) -> None:
-    """Answer held views as soon as the worker is told to stop, so that it need not wait for them."""
+    """Answer held views and end streams as soon as the worker is told to stop, so that it need not wait for them."""
 
     def watch() -> None:
         while worker.alive:
@@ -39,5 +39,6 @@ def release_views_on_stop(worker: Any) -> None:
         host: Host = worker.wsgi.extensions["host"]
         host.stopping = True
         host.wake_all()
+        host.rollbacks.save()
 
     gevent.spawn(watch)

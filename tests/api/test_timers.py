@@ -13,7 +13,7 @@ SECONDS = {"seating": 19, "reveal": 17, "idle": 15, "away": 2, "sorting": 1}
 def test_every_timer_acts_once_and_never_early(tmp_path, database, clock):
     variables = {f"FAIRDEAL_{name.upper()}_SECONDS": str(seconds) for name, seconds in SECONDS.items()}
     with Server(tmp_path / "data", database, ["--workers", "2"], variables | clock.env) as server:
-        until(lambda: server.log.read_text().count("every timer starts again") == 2)  # both workers are up
+        until(lambda: server.log.read_text().count("every running turn starts again") >= 2)  # both workers are up
         api = Api(server)
         slow = api.playing({"turn_seconds": 10})
         view = slow.view()

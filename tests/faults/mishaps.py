@@ -39,7 +39,7 @@ def database_crashed(postgres):
 def files_full(server):
     """No worker, once it has started, can write a byte to any file."""
     workers, usual = server.workers(), resource.getrlimit(resource.RLIMIT_FSIZE)
-    until(lambda: all(f'"pid": {pid}, "event": "every timer' in server.log.read_text() for pid in workers))
+    until(lambda: all(f'"pid": {pid}, "event": "every running turn' in server.log.read_text() for pid in workers))
     for worker in workers:
         resource.prlimit(worker, resource.RLIMIT_FSIZE, (0, usual[1]))
     yield

@@ -61,16 +61,16 @@ def test_an_outage_longer_than_a_turn(serve, seated, database, clock, outage, re
 def test_the_clock_jumps_forward_and_back(serve, seated, database, clock):
     server = serve(database, env=clock.env)
     patient = seated(server, RULES)
-    until(lambda: "every timer starts again" in server.log.read_text())
+    until(lambda: "every running turn starts again" in server.log.read_text())
     clock.jump(DAY)
-    until(lambda: server.log.read_text().count("every timer starts again") >= 2)
+    until(lambda: server.log.read_text().count("every running turn starts again") >= 2)
     await_a_whole_turn(server, patient, clock)
     assert move(patient)[0]["at"] == clock.now
 
     absent = seated(server, RULES)
     clock.jump(-2 * DAY)
     jumped = clock.now
-    until(lambda: server.log.read_text().count("every timer starts again") >= 3)
+    until(lambda: server.log.read_text().count("every running turn starts again") >= 3)
     play(patient)
     assert not timeouts(server, patient)
     assert audit(server.backend, patient) == "verified"

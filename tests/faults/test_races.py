@@ -12,7 +12,7 @@ from fairdeal_api.hosting import timers
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.settings import Settings
 from fairdeal_api.store import outages
-from fairdeal_api.store.schema import NOW, games
+from fairdeal_api.store.schema import games
 from fairdeal_api.vault import Vault
 from tests.faults.crowd import audit, events_of, move, next_move, play
 from tests.faults.wire import as_seat, held_views
@@ -25,7 +25,7 @@ TRIES = 5
 def run_out(store, client):
     """Bring the deadline forward to now, unless the turn that the client knows of is over."""
     this_turn = (games.c.game == client.player.game, games.c.length == client.player.last + 1)
-    store.write(lambda connection: connection.execute(sa.update(games).where(*this_turn).values(due=NOW)))
+    store.write(lambda connection: connection.execute(sa.update(games).where(*this_turn).values(due=0, span=0)))
 
 
 class TwoNodes:
@@ -129,7 +129,7 @@ def test_each_order_of_two_writers_who_saw_the_same_game(serve, database, store,
         move(client)
         assert not time_out(live)
     with host.game(client.player.game) as live:
-        until(lambda: outages.heartbeat(store, after_outage=True)[0] > live.row.now)
+        until(lambda: outages.Heartbeat(store).beat("")[0].resumed > live.row.resumed)
         assert not time_out(live), "the turn had been given its time again"
     request = next_move(client)
     with host.game(client.player.game) as live:

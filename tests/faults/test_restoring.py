@@ -103,7 +103,7 @@ def test_a_store_goes_back_under_a_running_server(serve, seated, database, store
     lost = seated(server, RULES)
     play(lost)
     other = serve(database)
-    until(lambda: "every timer starts again" in other.log.read_text())
+    until(lambda: "every running turn starts again" in other.log.read_text())
     roll_back(store, saved)
 
     until(lambda: re.search("went back|timer ran out", server.log.read_text() + other.log.read_text()))

@@ -14,7 +14,7 @@ from fairdeal.messages import safe
 from fairdeal.operator_secrets import PUBLIC_FILE
 from fairdeal_api.errors import CommandError
 from fairdeal_api.settings import Settings
-from fairdeal_api.store import games, opening
+from fairdeal_api.store import games, opening, rollbacks
 from fairdeal_api.store.database import Database
 from fairdeal_api.vault import STORE_KEY_FILE, TOKEN_FILE, Vault, make_missing_secrets
 
@@ -30,7 +30,7 @@ def run(settings: Settings) -> NoReturn:
         folder.chmod(0o700)
     fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)  # for nodes that start together; exec lets go of it
     with closing(Database.of(settings)) as database:
-        key = _prepare(database, folder, settings.name)
+        key = _prepare(database, folder, settings)
     print(f"Serving on http://{safe(settings.address)}")
     print(f"Operator's key: {key}\nOperator's token: in {safe(str(folder / TOKEN_FILE))}", flush=True)
     os.execve(
@@ -46,7 +46,9 @@ def migrate(settings: Settings) -> None:
         print(f"The store is at version {opening.version(database)}, the current one.")
 
 
-def _prepare(database: Database, folder: Path, name: str) -> str:
+def _prepare(database: Database, folder: Path, settings: Settings) -> str:
+    name = settings.name
+    _check_store_is_the_folders(database, folder, is_named=bool(settings.database))
     opening.ready(database)
     if opening.owner(database) and not all((folder / file).exists() for file in (STORE_KEY_FILE, PUBLIC_FILE)):
         raise CommandError(f"this store has keys, and {folder} does not hold them: copy in its data folder's secrets")
@@ -59,6 +61,32 @@ def _prepare(database: Database, folder: Path, name: str) -> str:
     opening.claim(database, vault)
     games.seal_closed_games(database, vault.keys)
     return key.public
+
+
+def _check_store_is_the_folders(database: Database, folder: Path, *, is_named: bool) -> None:
+    """Keys that have served a store do not start a new one, or go back to an old file, by a slip of an option."""
+    served, has_file = rollbacks.remembered(folder), Path(database.url.database or "").exists()
+    where = f"{database.url.database}"
+    if (database.is_sqlite and not has_file) or not opening.version(database) or not opening.owner(database):
+        if served:
+            raise CommandError(
+                f"the keys in {folder} have served a store, and there is none at {where}: check --database, or restore "
+                f"a backup. To begin a new store under these keys, first delete {folder / 'store-*.seen'}"
+            )
+        if not is_named and not has_file and (folder / STORE_KEY_FILE).exists():  # as folders from before that file are
+            raise CommandError(
+                f"{folder} has the secrets of a store, and there is none at {where}: give --database, or restore a "
+                "backup. To begin a new store under these keys, first run fairdeal-server migrate"
+            )
+    elif not is_named:
+        opening.ready(database)
+        name, epoch = rollbacks.identity(database)
+        for other, memory in served.items():
+            if other != name and memory.is_elsewhere and memory.mark.epoch >= epoch:
+                raise CommandError(
+                    f"{folder} has since served a store elsewhere: give its --database. "
+                    f"To go back to {where}, first delete {memory.path}"
+                )
 
 
 def _check_address(settings: Settings) -> None:

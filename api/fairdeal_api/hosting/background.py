@@ -1,20 +1,24 @@
-"""A worker's background jobs: writes the heartbeat, runs timers, and listens for other processes' events."""
+"""A worker's background jobs: writes the heartbeat, runs timers, and passes news of events between processes."""
 
 import time
 from collections.abc import Callable
 
 import gevent
+from gevent.pool import Pool
 
 from fairdeal_api import metrics
-from fairdeal_api.errors import StoreAwayError
+from fairdeal_api.errors import StoreAwayError, StoreBusyError
 from fairdeal_api.hosting import publishing, timers
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.logs import log, log_failure
-from fairdeal_api.store import games, notifications, outages
+from fairdeal_api.store import games, notifications
+from fairdeal_api.store.outages import Beat
 
 TICK_SECONDS = 0.2
 RETRY_SECONDS = 1
+SWEEP_SECONDS = 1
 SET_ASIDE_SECONDS = 30
+TIMERS_AT_ONCE = 16
 
 
 class Background:
@@ -22,18 +26,22 @@ class Background:
 
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._last_heartbeat = 0
-        """The store's time at the last good heartbeat. Until then, players had all their time."""
-        self._failures = -1
-        """The store's failures as of that heartbeat. A worker that starts follows an outage, perhaps a short one."""
+        self._beat: Beat | None = None
+        self._timers = Pool(TIMERS_AT_ONCE)
         self._set_aside: dict[str, float] = {}
+        """Games whose timer is being acted on, or could not be, and until when."""
 
     def start(self) -> None:
-        gevent.spawn(self._repeat, self._heartbeat, TICK_SECONDS)
-        gevent.spawn(self._repeat, self._run_timers, TICK_SECONDS)
-        gevent.spawn(self._repeat, self._listen, 0)
-        gevent.spawn(self._repeat, self._tidy, 10)
-        for job, pause in publishing.jobs(self._host):
+        for job, pause in [
+            (self._heartbeat, TICK_SECONDS),
+            (self._run_timers, TICK_SECONDS),
+            (self._listen, 0),
+            (self._announce, 0),
+            (self._host.sweep, SWEEP_SECONDS),
+            (self._host.health.look_for_missing_keys, SWEEP_SECONDS),
+            (self._tidy, 10),
+            *publishing.jobs(self._host),
+        ]:
             gevent.spawn(self._repeat, job, pause)
 
     def _repeat(self, job: Callable[[], None], pause: float) -> None:
@@ -46,43 +54,64 @@ class Background:
                 time.sleep(RETRY_SECONDS)
 
     def _heartbeat(self) -> None:
-        failures = self._host.database.failures
-        self._host.check_store()
-        now, restarted = outages.heartbeat(self._host.database, after_outage=failures != self._failures)
-        self._last_heartbeat, self._failures = now, failures
-        if restarted:
+        host, before = self._host, self._beat
+        host.check_store()
+        self._beat, is_outage = host.heartbeat.beat(host.health.current_key)
+        host.health.note(self._beat)
+        host.rollbacks.save()
+        if is_outage:
             metrics.RESTARTS.inc()
-            log("every timer starts again")
+            log("every running turn starts again")
+        if before and before.resumed != self._beat.resumed:
+            host.wake_all()  # so that streams show the new deadlines
 
     def _run_timers(self) -> None:
-        now = self._last_heartbeat
-        for game in games.due_games(self._host.database, now):
-            if self._host.stopping or self._host.database.failures != self._failures:
-                return
-            try:
-                if self._set_aside.get(game, 0) <= time.monotonic():
-                    self._run_timer(game, now)
-            except StoreAwayError:
-                raise
-            except Exception as error:  # one game's trouble must not stop the clock of the others
-                self._set_aside[game] = time.monotonic() + SET_ASIDE_SECONDS
-                log_failure("a timer could not be acted on", error, game=game)
+        host, beat = self._host, self._beat
+        if not beat or not host.health.has_store:
+            return
+        for game, length in list(host.owed.items()):
+            if games.restart_timer(host.database, game, length):
+                del host.owed[game]
+        for row in games.past_due(host.database, beat.now):
+            if timers.has_run_out(row, beat) and self._set_aside.get(row.game, 0) <= time.monotonic():
+                self._set_aside[row.game] = float("inf")
+                self._timers.spawn(self._run_timer, row.game, beat)
 
-    def _run_timer(self, game: str, now: int) -> None:
-        with self._host.game(game) as live:
-            row = live.row
-            if not row.timer or row.due is None or row.due > min(now, row.now):
-                return
-            if live.commit(timers.action(live.engine, row.timer, row.now), timed=True):
+    def _run_timer(self, game: str, beat: Beat) -> None:
+        """One game's trouble does not stop the clock of the others."""
+        host, pause = self._host, 0
+        try:
+            with host.game(game) as live:
+                row = live.row
+                if host.stopping or not host.health.has_store or game in host.owed:
+                    return
+                if not row.timer or not timers.has_run_out(row, beat):
+                    return
+                try:
+                    acted = live.commit(timers.action(live.engine, row.timer, row.now), timed=True)
+                except StoreBusyError:  # whoever holds the game may have the player's move
+                    host.owed[game] = row.length
+                    return
+            if acted:
                 metrics.TIMERS.labels(row.timer).inc()
                 log("a timer ran out", game=game, timer=row.timer)
+        except Exception as error:
+            pause = RETRY_SECONDS if isinstance(error, StoreAwayError) else SET_ASIDE_SECONDS
+            log_failure("a timer could not be acted on", error, game=game)
+        finally:
+            self._set_aside[game] = time.monotonic() + pause
 
     def _listen(self) -> None:
-        for item in notifications.listen(self._host.database):
-            if item:
-                self._host.notified(*item)
+        for news in notifications.listen(self._host.database):
+            if news:
+                self._host.notified(*news)
             else:
-                self._host.wake_all()
+                self._host.sweep()
+
+    def _announce(self) -> None:
+        """What has been stored while the last announcement was on its way goes together."""
+        news = self._host.unannounced
+        notifications.announce(self._host.database, dict([news.get(), *(news.get() for _ in range(news.qsize()))]))
 
     def _tidy(self) -> None:
         self._host.forget_idle()

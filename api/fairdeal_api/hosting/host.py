@@ -1,90 +1,93 @@
-"""Opens games, keeps one worker's games in memory, and holds their views until there is a new event."""
+"""Opens games, and keeps in memory those that one worker is serving."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from gevent.queue import SimpleQueue
+
 from fairdeal import Engine, Rules, new_seeds
-from fairdeal.core import Json, digest
+from fairdeal.core import digest
 from fairdeal.hand.engine import state_of
 from fairdeal_api import metrics
 from fairdeal_api.errors import ProblemError
 from fairdeal_api.hosting import timers
+from fairdeal_api.hosting.health import Health
 from fairdeal_api.hosting.live_game import LiveGame, seeds_place
 from fairdeal_api.settings import Settings
-from fairdeal_api.store import LIVE, games
+from fairdeal_api.store import games
 from fairdeal_api.store.database import Database
-from fairdeal_api.store.outages import RollbackDetector
+from fairdeal_api.store.outages import Heartbeat
+from fairdeal_api.store.rollbacks import RollbackDetector
 from fairdeal_api.vault import Vault
 
-LONGEST_HOLD = 30
-MOST_HELD_PER_SEAT = 16
-FORGET_SECONDS = 3 * LONGEST_HOLD
-"""A game that nobody asks about for this long is dropped, and rebuilt from the store when somebody does."""
+FORGET_SECONDS = 90
+"""A game that nobody asks about or waits on for this long is dropped, and rebuilt from the store when somebody does."""
+SWEPT_AT_ONCE = 250
 
 
 class Host:
     def __init__(self, database: Database, vault: Vault, settings: Settings) -> None:
         self.database, self.vault, self.settings = database, vault, settings
         self.stopping = False
+        self.rollbacks = RollbackDetector(database, vault.folder, is_elsewhere=bool(settings.database))
+        self.heartbeat = Heartbeat(database)
+        self.health = Health(database, vault, self.heartbeat)
+        self.held = 0
+        self.followers: Counter[str] = Counter()
+        self.owed: dict[str, int] = {}
+        """Games whose player this node could not serve, and their length then. Their timers are to start again."""
+        self.unannounced = SimpleQueue()
         self._games: dict[str, LiveGame] = {}
-        self._held = 0
-        self._rollbacks = RollbackDetector(database)
 
     @contextmanager
     def game(self, game: str) -> Iterator[LiveGame]:
         """A game as the store has it now, for this greenlet alone."""
-        live = self._games.get(game) or LiveGame(game, self.database, self.vault, self.settings)
-        self._games[game] = live
+        if not self.rollbacks.has_checked:
+            self.check_store()
+        live = self._games.get(game) or self._games.setdefault(game, LiveGame(game, self))
         with live.lock:
             try:
-                if not live.length:  # so it could not itself tell that events are missing
-                    self.check_store()
-                live.refresh()
+                with self._doubting_absence():
+                    live.refresh()
             except ProblemError:
-                self._games.pop(game, None)
+                if not live.waiters:
+                    self._games.pop(game, None)
                 raise
             yield live
 
-    def hold_view(self, live: LiveGame, seat: int, after: int, seconds: float) -> Json:
-        """Wait, with no lock and no connection, until there is an event after `after` or the time is up."""
-        if self._held >= self.settings.held_views or live.held[seat] >= MOST_HELD_PER_SEAT:
-            raise ProblemError("too_many_views", "too many views are being held: try again in a moment")
-        until = time.monotonic() + seconds
-        self._count_held(live, seat, 1)
-        try:
-            while True:
-                if not live.is_behind:
-                    live.changed.wait(min(until - time.monotonic(), seconds))
-                if live.length - 1 > after:  # whoever woke this has just caught up
-                    return live.view(seat, after)
-                with self.game(live.game) as live:
-                    if time.monotonic() >= until or not self.should_hold(live, after):
-                        return live.view(seat, after)
-        finally:
-            self._count_held(live, seat, -1)
+    def record(self, game: str) -> str:
+        with self._doubting_absence():
+            return games.record(self.database, self.vault.keys, game)
 
-    def should_hold(self, live: LiveGame, after: int) -> bool:
-        """Whether a view has no new event to show, and one may still come."""
-        return live.length - 1 <= after and live.row.state in LIVE and not self.stopping
+    def stored(self, mark: games.Mark) -> None:
+        """This worker has stored events."""
+        self.rollbacks.saw(mark)
+        if not self.database.is_sqlite:
+            self.unannounced.put((mark.game, mark.length))
 
     def notified(self, game: str, length: int) -> None:
         """Some process has stored events."""
-        if not (live := self._games.get(game)):
-            return
-        if live.length:  # known to be this store's: another in the same database would share the channel
-            self._rollbacks.newest = game, length
-        if live.length < length:
+        if (live := self._games.get(game)) and live.length < length:
             live.notified_length = max(live.notified_length, length)
             live.mark_behind()
 
-    def record(self, game: str) -> str:
-        return games.record(self.database, self.vault.keys, game)
+    def sweep(self) -> None:
+        """Wake those who wait on a game that has changed with no news of it."""
+        watched = [live for live in self._games.values() if live.waiters]
+        for start in range(0, len(watched), SWEPT_AT_ONCE):
+            some = watched[start : start + SWEPT_AT_ONCE]
+            changed = games.changed(self.database, [live.row for live in some])
+            for live in some:
+                if live.game in changed:
+                    live.mark_behind()
+            time.sleep(0.001)
 
-    def check_store(self) -> None:
+    def check_store(self, *, lost_in: int | None = None) -> None:
         """Freeze every unfinished game if the store has gone back."""
-        if self._rollbacks.check():
+        if self.rollbacks.check(lost_in=lost_in):
             self.wake_all()
 
     def wake_all(self) -> None:
@@ -93,13 +96,18 @@ class Host:
 
     def forget_idle(self) -> None:
         long_ago = time.monotonic() - FORGET_SECONDS
-        for game in [game for game, live in self._games.items() if live.used < long_ago and not live.held.total()]:
+        for game in [game for game, live in self._games.items() if live.used < long_ago and not live.waiters]:
             del self._games[game]
 
-    def _count_held(self, live: LiveGame, seat: int, step: int) -> None:
-        self._held += step
-        live.held[seat] += step
-        metrics.HELD.inc(step)
+    @contextmanager
+    def _doubting_absence(self) -> Iterator[None]:
+        """In the middle of a restore no game is there, and players must be told to wait, not that theirs is lost."""
+        try:
+            yield
+        except ProblemError as problem:
+            if problem.code == "no_such_game":
+                self.check_store()
+            raise
 
 
 class NewGame(NamedTuple):
@@ -111,6 +119,7 @@ class NewGame(NamedTuple):
 
 def open_game(host: Host, wanted: NewGame, idempotency_key: str | None) -> str:
     """The id of the new game, or of the one that the same request made before."""
+    host.check_store()  # a game that opens in the middle of a restore could break it
     key, seeds, now = host.vault.keys.current(), new_seeds(wanted.rules), games.now(host.database)
     engine = Engine(key, seeds)
     proposals = [engine.open(wanted.rules, now=now)]

@@ -1,67 +1,102 @@
-"""Keeps one game's engine in step with the store, commits its events, and wakes its held views."""
+"""Keeps one game in step with the store, commits its events, and wakes those who wait for them."""
 
 import json
 import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
+import gevent
 from gevent.event import Event
 from gevent.lock import Semaphore
 
 from fairdeal import Engine, Proposal
 from fairdeal.core import Json
-from fairdeal.hand import Game
+from fairdeal.hand import SEATS, Game
 from fairdeal.hand.engine import state_of
 from fairdeal_api import metrics
-from fairdeal_api.errors import ProblemError, StoreAwayError
+from fairdeal_api.errors import CommandError, ProblemError, StoreAwayError
 from fairdeal_api.hosting import timers
-from fairdeal_api.settings import Settings
-from fairdeal_api.store import LIVE, games, outages
-from fairdeal_api.store.database import Database
+from fairdeal_api.store import LIVE, games
 from fairdeal_api.vault import Vault
+
+if TYPE_CHECKING:
+    from fairdeal_api.hosting.host import Host
+
+REPLAYED_AT_ONCE = 16
+"""Events. Other tables get their turn in between."""
 
 
 def seeds_place(game: str) -> str:
     return f"seeds of game {game}"
 
 
+def new_engine(vault: Vault, row: games.GameRow) -> Engine:
+    """One with the game's secrets, and none of its events yet."""
+    if not (key := vault.keys.find(row.operator)):
+        raise games.key_missing(row)
+    try:
+        return Engine(key, vault.decrypt(row.seeds, seeds_place(row.game)).decode().split())
+    except CommandError:
+        raise games.key_missing(row) from None
+
+
 class LiveGame:
     """Hold `lock`, and `refresh`, before anything else. The engine holds only what the store has committed."""
 
     row: games.GameRow
-    engine: Engine
 
-    def __init__(self, game: str, database: Database, vault: Vault, settings: Settings) -> None:
-        self.game = game
+    def __init__(self, game: str, host: "Host") -> None:
+        self.game, self._host = game, host
         self.lock = Semaphore()
-        self.changed = Event()
         self.length = 0
         self.notified_length = 0
         """The greatest length that any process is known to have stored."""
         self.is_behind = False
-        """News came after the last refresh began to read, so waiting for more could miss it."""
+        """News came after the last refresh began to read."""
         self.used = time.monotonic()
+        self.waiters: set[Event] = set()
+        """Each is set whenever the game may have changed."""
         self.held: Counter[int] = Counter()
-        self._database, self._vault, self._settings = database, vault, settings
+        self._engine: Engine | None = None
+        self._seating: list[Json] = []
+        self._public: tuple[object, str] = None, ""
+
+    @property
+    def engine(self) -> Engine:
+        """Replays what it lacks, which for a long game is costly: so check the caller first."""
+        engine = self._engine = self._engine or new_engine(self._host.vault, self.row)
+        if (length := state_of(engine).log.length) < self.length:
+            stored = games.bodies(self._host.database, self.row, length)
+            for start in range(0, len(stored), REPLAYED_AT_ONCE):
+                if start:
+                    gevent.sleep(0.001)  # 0 would not let the sockets be looked at
+                engine.catch_up(map(json.loads, stored[start : start + REPLAYED_AT_ONCE]))
+        return engine
 
     @property
     def state(self) -> Game:
         return state_of(self.engine)
 
+    def seat_keys(self) -> dict[int, str | None]:
+        """The key in each seat that is taken, or None for a computer. It needs no replay, and no secret."""
+        if len(self._seating) < (length := min(self.length, 1 + len(SEATS))):
+            stored = games.bodies(self._host.database, self.row._replace(length=length), len(self._seating))
+            self._seating += map(json.loads, stored)
+        return {event["seat"]: event.get("key") for event in self._seating if event["type"] in ("join", "bot")}
+
     def refresh(self) -> None:
-        """Catch up with the store."""
+        """Read the game's row again."""
         self.used, self.is_behind = time.monotonic(), False
         stored = max(self.length, self.notified_length)
-        row = games.find(self._database, self.game)
-        if row.length < stored:
-            row = self._recover_from_rollback(row)
-        if not self.length:
-            if not (key := self._vault.keys.find(row.operator)):
-                raise games.key_missing(row)
-            self.engine = Engine(key, self._vault.decrypt(row.seeds, seeds_place(self.game)).decode().split())
-        if row.length > self.length:
-            self.engine.catch_up(map(json.loads, games.bodies(self._database, row, self.length)))
+        try:
+            row = games.find(self._host.database, self.game)
+            if row.length < stored:
+                row = self._recover_from_rollback(row)
+        except Exception:
+            self.is_behind = True
+            raise
         self._adopt(row)
 
     def act(self, propose: Callable[[], Proposal]) -> None:
@@ -71,18 +106,22 @@ class LiveGame:
 
     def commit(self, proposal: Proposal, *, timed: bool = False) -> bool:
         """False if the game, or for a `timed` action its timer, changed in the store first."""
-        if not (new := proposal.events):
+        host, new = self._host, proposal.events
+        if not new:
             return True
         self.refuse_if_frozen()
-        status = timers.status(state_of(self.engine, proposal), new, self.row.timer, self._settings)
-        if not (row := games.append(self._database, self.row, new, status, timed=timed)):
+        engine, mark = self.engine, host.rollbacks.mark
+        status = timers.status(state_of(engine, proposal), new, self.row.timer, host.settings)
+        if not (row := games.append(host.database, self.row, new, status, mark, timed=timed)):
+            host.check_store()
             return False
-        self.engine.commit(proposal)
+        engine.commit(proposal)
         self._adopt(row)
+        host.stored(games.Mark(mark.epoch, self.game, row.length))
         metrics.EVENTS.inc(len(new))
-        if self.engine.finished:
+        if engine.finished:
             with suppress(StoreAwayError):  # the next start stores it, and until then it is signed on request
-                games.keep_seal(self._database, row.id, self.engine.record()["seal"])
+                games.keep_seal(host.database, row.id, engine.record()["seal"])
         return True
 
     def refuse_if_frozen(self) -> None:
@@ -92,8 +131,18 @@ class LiveGame:
     def view(self, seat: int, after: int) -> Json:
         """The seat's view, with the deadline that the server will really keep to."""
         view = self.engine.view(seat, after=after)
-        view["table"]["deadline"] = self.row.due if self.row.timer in ("turn", "absent") else None
+        view["table"]["deadline"] = timers.deadline(self.row)
         return view | {"now": self.row.now, "state": self.row.state, "stream": True}
+
+    def public(self, after: int) -> str:
+        """What anyone may see of the events after a position, as JSON. Followers who keep up share one."""
+        if self._public[0] == (wanted := (after, self.length, self.row.state)):
+            return self._public[1]
+        events, seal = games.sealed_events(self._host.database, self._host.vault.keys, self.row, after)
+        text = f'{{"events":{events},"seal":"{seal}","state":"{self.row.state}"}}'
+        if after >= 0:
+            self._public = wanted, text
+        return text
 
     def mark_behind(self) -> None:
         """The store may have more than this holds."""
@@ -101,18 +150,20 @@ class LiveGame:
         self._wake()
 
     def _wake(self) -> None:
-        waiting, self.changed = self.changed, Event()
-        waiting.set()
+        for waiter in self.waiters:
+            waiter.set()
 
     def _adopt(self, row: games.GameRow) -> None:
-        grew, self.row, self.length = row.length > self.length, row, row.length
-        if grew:
+        has_changed = not self.length or row[:-1] != self.row[:-1]  # but for the time
+        self.row, self.length = row, row.length
+        if has_changed:
             self._wake()
 
     def _recover_from_rollback(self, row: games.GameRow) -> games.GameRow:
         """The store has lost events of this game. If the game is frozen already, the loss has been dealt with."""
         if row.state in LIVE:
-            outages.freeze_everything(self._database)
+            self._host.check_store(lost_in=row.epoch)
+        row = games.find(self._host.database, self.game)
         self.length = self.notified_length = 0
-        self._wake()
-        return games.find(self._database, self.game)
+        self._engine, self._seating = None, []
+        return row

@@ -7,7 +7,9 @@ from fairdeal.core import Json
 from fairdeal.hand import SEATS, TIMEOUTS_BEFORE_AWAY, Game
 from fairdeal.hand.engine import state_of
 from fairdeal_api.settings import Settings
-from fairdeal_api.store.games import Status
+from fairdeal_api.store import LIVE
+from fairdeal_api.store.games import GameRow, Status
+from fairdeal_api.store.outages import Beat
 
 _ABORTS = {
     "seating": "The table did not fill in time",
@@ -17,6 +19,28 @@ _ABORTS = {
 }
 _RUNS_THROUGH = {"seating": {"join", "bot"}, "revealing": {"reveal"}, "all_away": {"away"}, "turn": {"draw"}}
 """The events that do not start a timer again."""
+_STARTS_AGAIN = ("turn", "revealing")
+"""After an outage, since a player must first get back in. The other timers only stand still during one."""
+MOST_SPANS = 3
+"""Of served time, however often a timer starts again."""
+
+
+def deadline(row: GameRow) -> int | None:
+    """When the turn will be timed out, by the store's clock."""
+    is_running = row.timer in ("turn", "absent") and row.state in LIVE
+    return _due(row) + row.lost if is_running else None
+
+
+def has_run_out(row: GameRow, beat: Beat) -> bool:
+    """A turn runs out only once every worker has shown that it was serving then: the player may be on any."""
+    return row.state in LIVE and _due(row) <= (beat.everyone if row.timer in _STARTS_AGAIN else beat.now)
+
+
+def _due(row: GameRow) -> int:
+    due, span = row.due or 0, row.span or 0
+    if row.timer not in _STARTS_AGAIN:
+        return due
+    return min(max(due, row.resumed + span), due + (MOST_SPANS - 1) * span)
 
 
 def status(game: Game, new: Sequence[Json], running: str | None, settings: Settings) -> Status:

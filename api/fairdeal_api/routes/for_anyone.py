@@ -3,15 +3,24 @@
 from contextlib import suppress
 
 from flask import Response, request
+from marshmallow import Schema
 
+from fairdeal.core import Json
 from fairdeal.core.shapes import HASH
 from fairdeal.inputs.games import read_game
 from fairdeal.inputs.text import BadInput
+from fairdeal_api.hosting.waiting import stream_public
 from fairdeal_api.routes.bodies import Blueprint, answer
-from fairdeal_api.routes.callers import admit_anyone, game_id, host
-from fairdeal_api.store import games
+from fairdeal_api.routes.callers import address, admit_anyone, game_id, host
+from fairdeal_api.routes.request_schemas import whole
+from fairdeal_api.routes.streams import AfterSchema, connection, event_stream
+from fairdeal_api.store import LIVE
 
 routes = Blueprint("anyone", "No credentials are needed")
+
+
+class ResumingSchema(Schema):
+    after = whole("In place of `after`, as an EventSource sends it when it reconnects", -1, data_key="Last-Event-ID")
 
 
 @routes.get("/v1/operator")
@@ -34,11 +43,26 @@ def record(game: str) -> Response:
     return answer(host().record(game_id(game)))
 
 
+@routes.get("/v1/games/<game>/follow")
+@routes.arguments(AfterSchema(), location="query")
+@routes.arguments(ResumingSchema(), location="headers")
+@routes.doc(responses={"204": {"description": "With Last-Event-ID: the game cannot go on, and has nothing more"}})
+@routes.answers("text/event-stream", 404, 410, 422)
+def follow(query: Json, resuming: Json, game: str) -> Response:
+    """Server-sent events, whose data has the game's new `events`, its `seal` and its `state`."""
+    admit_anyone()
+    after = (query | resuming)["after"]
+    with host().game(game_id(game)) as live:
+        if resuming and after >= live.length - 1 and live.row.state not in LIVE:
+            return Response(status=204)  # which is what stops an EventSource from reconnecting
+    return event_stream(stream_public(host(), live, after, address(), connection()))
+
+
 @routes.get("/healthz")
 @routes.answers("Health")
 def health() -> Response:
-    """Whether this node can read its store."""
-    games.now(host().database)
+    """Whether this node can serve: its store takes writes, and it has every key that is in use."""
+    host().health.check()
     return answer({"status": "ok"})
 
 

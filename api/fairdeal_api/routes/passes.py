@@ -1,6 +1,7 @@
 """Checks a seat's pass."""
 
 import re
+from typing import NamedTuple
 
 from flask import request
 
@@ -13,19 +14,25 @@ LONGEST_PASS_MS = 3_600_000
 _PASS = re.compile(r"(?i:Seat) +([0-3])\.([0-9]{1,15})\.([0-9a-f]{128})")
 
 
-def admit_seat(live: LiveGame, event: Json | None = None) -> int:
-    """The seat whose pass this is. For an empty seat, the key is the one in its `join`."""
+class Pass(NamedTuple):
+    seat: int
+    expires: int
+
+
+def admit_seat(live: LiveGame, event: Json | None = None) -> Pass:
+    """The request's pass. For an empty seat, the key is the one in its `join`. The game is not replayed for this."""
     if not (parts := _PASS.fullmatch(request.headers.get("Authorization", ""))):
         raise ProblemError("bad_pass", "send a pass, as Authorization: Seat SEAT.EXPIRES.SIG")
-    seat, expires, now = int(parts[1]), int(parts[2]), live.row.now
-    occupant = live.state.log.seats.get(seat)
-    key = occupant.key if occupant else (event or {}).get("key")
+    seat, expires, now, keys = int(parts[1]), int(parts[2]), live.row.now, live.seat_keys()
+    key = keys[seat] if seat in keys else (event or {}).get("key")
+    if not key and seat not in keys:
+        live.refuse_if_frozen()  # its join may be among the events that were lost
     if not key or not is_signed(bytes.fromhex(key), "view", [live.game, seat, expires], parts[3]):
         raise ProblemError("bad_pass", f"this pass is not signed by the player in seat {seat}, which may be another's")
     if expires <= now or expires > now + LONGEST_PASS_MS:
         raise ProblemError("bad_pass", "this pass has expired, or is over an hour ahead: check the clock", now=now)
-    if occupant:
+    if seat in keys:
         admit_player(live.game, seat)
     else:
         admit_anyone()  # anyone can make a key
-    return seat
+    return Pass(seat, expires)

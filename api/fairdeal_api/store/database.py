@@ -13,7 +13,7 @@ from gevent.event import AsyncResult
 from gevent.queue import SimpleQueue
 from gevent.threadpool import ThreadPool
 
-from fairdeal_api.errors import CommandError, StoreAwayError
+from fairdeal_api.errors import CommandError, StoreAwayError, StoreBusyError
 from fairdeal_api.settings import Settings
 
 Result = TypeVar("Result")
@@ -22,13 +22,17 @@ Change = Callable[[sa.Connection], Any]
 SQLITE_FILE = "fairdeal.sqlite3"
 _SQLITE_SETUP = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _POSTGRESQL_SETUP = (
-    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+    "SELECT set_config('lock_timeout', '{}', true), set_config('idle_in_transaction_session_timeout', '5s', true), "
+    "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END"
 )
+"""For each transaction, since a pooler keeps nothing longer. A node that hangs in one loses its locks in seconds."""
+LOCK_WAIT_MS = 2000
+_LOCK_TIMEOUT, _DEADLOCK = "55P03", "40P01"
 _POSTGRESQL_PATIENCE = {"connect_timeout": "5", "keepalives_idle": "5", "tcp_user_timeout": "15000"}
 
 
 class Database:
-    """`writer` carries out each write. A worker on SQLite puts a `GroupCommit` in its place."""
+    """`writer` carries out each write to SQLite. A worker puts a `GroupCommit` in its place."""
 
     def __init__(self, url: sa.URL) -> None:
         self.url = url
@@ -36,6 +40,7 @@ class Database:
         self.writer: Callable[[Change], Any] = lambda change: self.transact([change])[0]
         self.failures = 0
         """How often the store has been away."""
+        self._file: int | None = None
         self._reads = self._engine(isolation_level="AUTOCOMMIT")
         self._reader: sa.Connection | None = None
         self._writes = self._engine(isolation_level="AUTOCOMMIT" if self.is_sqlite else "READ COMMITTED")
@@ -76,17 +81,39 @@ class Database:
             yield connection
             connection.exec_driver_sql("ROLLBACK")
 
-    def write(self, change: Callable[[sa.Connection], Result]) -> Result:
-        """Make a change in one transaction, which is durable when this returns."""
+    def write(self, change: Callable[[sa.Connection], Result], *, lock_wait_ms: int = LOCK_WAIT_MS) -> Result:
+        """Make a change in one transaction, which is durable when this returns. A wait of 0 has no limit."""
         with self._noting_failure():
-            result: Result = self.writer(change)
-        return result
+            if self.is_sqlite:
+                result: Result = self.writer(change)
+                return result
+            with self._writes.begin() as connection:
+                connection.exec_driver_sql(_POSTGRESQL_SETUP.format(lock_wait_ms))
+                return change(connection)
+
+    def write_alone(self, statement: sa.Executable) -> int:
+        """One statement, for which PostgreSQL never waits on this process with a lock held. Returns its rows."""
+        if self.is_sqlite:
+            return self.write(lambda connection: connection.execute(statement).rowcount)
+        with self.reading() as connection:
+            return connection.execute(statement).rowcount
+
+    def failed(self, cause: str) -> StoreAwayError:
+        """Count a failure, and return it to be raised."""
+        self.failures += 1
+        return StoreAwayError(cause)
+
+    def require_same_file(self) -> None:
+        """SQLite would go on writing to a file that has been deleted or replaced, and nobody could read it again."""
+        path = Path(self.url.database or "")
+        found = path.stat().st_ino if path.exists() else 0
+        self._file = found if self._file is None else self._file
+        if found != self._file:
+            raise self.failed(f"{path} was replaced or deleted under this server: restart it")
 
     def transact(self, changes: Sequence[Change], wait: Callable[[Callable[[], Any]], Any] = call) -> list[Any]:
-        """All of these changes or none, for a `writer` to call. `wait` runs each step that waits for a lock or disk."""
+        """All of these changes or none, for a `writer` on SQLite. `wait` runs each wait for a lock or the disk."""
         with self._writes.begin() as connection:
-            if not self.is_sqlite:
-                return [change(connection) for change in changes]
             driver: Any = connection.connection.driver_connection
             wait(lambda: driver.execute("BEGIN IMMEDIATE"))  # waits its turn, where an upgraded read would fail
             results = [change(connection) for change in changes]
@@ -119,11 +146,14 @@ class Database:
         except (sa.exc.IntegrityError, sa.exc.DataError):
             raise
         except (sa.exc.DBAPIError, sa.exc.TimeoutError, sqlite3.Error) as error:
-            self.failures += 1
-            raise StoreAwayError(str(getattr(error, "orig", error)).partition("\n")[0]) from None
+            original = getattr(error, "orig", error)
+            cause = str(original).partition("\n")[0]
+            if getattr(original, "sqlstate", None) in (_LOCK_TIMEOUT, _DEADLOCK):
+                raise StoreBusyError(cause) from None
+            raise self.failed(cause) from None
 
     def _engine(self, isolation_level: str) -> sa.Engine:
-        arguments = {"timeout": 10} if self.is_sqlite else {}
+        arguments = {"timeout": 10} if self.is_sqlite else {"prepare_threshold": None}  # which a pooler would lose
         engine = sa.create_engine(
             self.url,
             isolation_level=isolation_level,
@@ -133,13 +163,15 @@ class Database:
             max_overflow=0,
             pool_timeout=10,
         )
-        sa.event.listen(engine, "connect", self._set_up)
+        if self.is_sqlite:
+            sa.event.listen(engine, "connect", _set_up_sqlite)
         return engine
 
-    def _set_up(self, connection: Any, _: object) -> None:
-        for statement in [f"PRAGMA {pragma}" for pragma in _SQLITE_SETUP] if self.is_sqlite else [_POSTGRESQL_SETUP]:
-            connection.execute(statement)
-        connection.commit()
+
+def _set_up_sqlite(connection: Any, _: object) -> None:
+    for pragma in _SQLITE_SETUP:
+        connection.execute(f"PRAGMA {pragma}")
+    connection.commit()
 
 
 class GroupCommit:

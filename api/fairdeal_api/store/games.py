@@ -7,17 +7,19 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from fairdeal.core import FORMAT, Json, event_hash, signer_of
-from fairdeal_api.errors import CommandError, ProblemError
+from fairdeal_api.errors import CommandError, ProblemError, StoreBusyError
 from fairdeal_api.store import LIVE, results
-from fairdeal_api.store.database import Database
-from fairdeal_api.store.schema import NOW, accounts, events, games
+from fairdeal_api.store.database import LOCK_WAIT_MS, Database
+from fairdeal_api.store.outages import SERVED
+from fairdeal_api.store.schema import NOW, accounts, events, games, operation
 from fairdeal_api.vault import Keyring
 
-CHANNEL = "fairdeal_events"
+TIMER_LOCK_WAIT_MS = 50
+"""A timer does not queue behind a move, or it would take the turn of a player whose node hangs."""
 
 
 class GameRow(NamedTuple):
-    """A game as the store had it at the store's time `now`."""
+    """A game as the store had it at the store's time `now`. `due` and `resumed` are served time."""
 
     id: int
     game: str
@@ -27,7 +29,11 @@ class GameRow(NamedTuple):
     length: int
     seal: str | None
     timer: str | None
+    span: int | None
     due: int | None
+    epoch: int
+    lost: int
+    resumed: int
     now: int
 
 
@@ -39,23 +45,43 @@ class Status(NamedTuple):
     span: int | None
 
 
-_ROW = (*(games.c[name] for name in GameRow._fields[:-1]), NOW)
+class Mark(NamedTuple):
+    """An epoch, and a length that a game has had in it. A store that lacks them has gone back."""
 
-_FIND = sa.select(*_ROW).where(games.c.game == sa.bindparam("game"))
+    epoch: int
+    game: str
+    length: int
+
+
+_IS_LIVE = games.c.state.in_([sa.literal_column(f"'{state}'") for state in LIVE])
+_STATE = sa.case((_IS_LIVE & (games.c.epoch < operation.c.epoch), "frozen"), else_=games.c.state)
+_OWN = [_STATE if name == "state" else games.c[name] for name in GameRow._fields[:-3]]
+_ROWS = sa.select(*_OWN, operation.c.lost, operation.c.resumed, NOW).join_from(games, operation, operation.c.id == 1)
+_FIND = _ROWS.where(games.c.game == sa.bindparam("game"))
+_PAST_DUE = _ROWS.where(games.c.due <= sa.bindparam("served")).order_by(games.c.due)
+_IN_PLAY = _ROWS.where(_IS_LIVE, games.c.id > sa.bindparam("after")).order_by(games.c.id)
 _BODIES = (
     sa.select(events.c.body)
     .where(events.c.game_id == sa.bindparam("id"), events.c.n.between(sa.bindparam("first"), sa.bindparam("last")))
     .order_by(events.c.n)
 )
+
+_marked = games.alias("marked")
+HOLDS_MARK = (sa.bindparam("mark_length") == 0) | sa.exists().where(
+    _marked.c.game == sa.bindparam("mark_game"),
+    (_marked.c.length >= sa.bindparam("mark_length")) | (_marked.c.state == "erased"),
+)
+_EPOCH, _SERVED = sa.select(operation.c.epoch).scalar_subquery(), sa.select(SERVED).scalar_subquery()
 _ADVANCE = (
     sa.update(games)
-    .where(games.c.id == sa.bindparam("seen_id"), games.c.length == sa.bindparam("seen_length"))
+    .where(games.c.game == sa.bindparam("seen_game"), games.c.length == sa.bindparam("seen_length"))
     .where(games.c.state == sa.bindparam("seen_state"))
-    .returning(*_ROW)
+    .where(games.c.epoch >= _EPOCH, games.c.epoch >= sa.bindparam("mark_epoch"), HOLDS_MARK)
+    .returning(games.c.id, games.c.timer, games.c.span, games.c.due, NOW)
 )
-_ADVANCE_AND_RESTART = _ADVANCE.values(due=NOW + sa.bindparam("after", type_=sa.BigInteger))
+_ADVANCE_AND_RESTART = _ADVANCE.values(due=_SERVED + sa.bindparam("after", type_=sa.BigInteger))
 _INSERT_EVENTS = sa.insert(events)
-_NOTIFY = sa.select(sa.func.pg_notify(CHANNEL, sa.bindparam("news")))
+_IDS: sa.BindParameter[int] = sa.bindparam("ids", expanding=True)
 
 
 def find(database: Database, game: str) -> GameRow:
@@ -63,8 +89,28 @@ def find(database: Database, game: str) -> GameRow:
         raise no_such_game()
     row = GameRow(*found[0])
     if row.state == "erased":
-        raise ProblemError("erased", "this game was erased at a player's request")
+        raise ProblemError("erased", "this game was erased, at a player's request or for its age")
     return row
+
+
+def state_now(database: Database, game: str) -> str | None:
+    return next((GameRow(*found).state for found in database.read(_FIND, game=game)), None)
+
+
+def in_play(database: Database, *, after: int) -> list[GameRow]:
+    """The unfinished games that were stored after the one with this `id`."""
+    return [GameRow(*found) for found in database.read(_IN_PLAY, after=after)]
+
+
+def past_due(database: Database, served: int) -> list[GameRow]:
+    return [GameRow(*found) for found in database.read(_PAST_DUE, served=served)]
+
+
+def changed(database: Database, seen: Sequence[GameRow]) -> set[str]:
+    """Those of these games that the store no longer has as they were seen."""
+    query = sa.select(games.c.game, games.c.length, games.c.state, games.c.due).where(games.c.id.in_(_IDS))
+    stored = set(map(tuple, database.read(query, ids=[row.id for row in seen])))
+    return {row.game for row in seen if (row.game, row.length, row.state, row.due) not in stored}
 
 
 def no_such_game() -> ProblemError:
@@ -89,7 +135,8 @@ def create(database: Database, new: Sequence[Json], status: Status, seats: Mappi
     """Store a new game and its `seats`' accounts. False if another game has its `request_key`."""
 
     def change(connection: sa.Connection) -> None:
-        values = {**row, **status._asdict(), "length": len(new), "opened": new[0]["at"], "due": NOW + status.span}
+        values = {**row, **status._asdict(), "length": len(new), "opened": new[0]["at"]}
+        values |= {"epoch": _EPOCH, "due": _SERVED + status.span}
         game_id = connection.execute(sa.insert(games).values(values).returning(games.c.id)).scalar_one()
         _insert_events(connection, game_id, new)
         for seat, account in seats.items():
@@ -109,10 +156,16 @@ def requested(database: Database, request_key: str) -> tuple[str, str | None]:
     return found.game, found.request_hash
 
 
-def append(database: Database, seen: GameRow, new: Sequence[Json], status: Status, *, timed: bool) -> GameRow | None:
-    """Add events, unless the game has changed since it was `seen` or, for a `timed` action, its timer has."""
-    values: Json = {"seen_id": seen.id, "seen_length": seen.length, "seen_state": seen.state}
-    values["length"] = seen.length + len(new)
+def append(
+    database: Database, seen: GameRow, new: Sequence[Json], status: Status, mark: Mark, *, timed: bool
+) -> GameRow | None:
+    """Add events, unless the game has changed since it was `seen`, or the store has gone back behind `mark`.
+
+    A `timed` action also needs the timer to be as it was.
+    """
+    length = seen.length + len(new)
+    values: Json = {"seen_game": seen.game, "seen_length": seen.length, "seen_state": seen.state, "length": length}
+    values |= {"mark_epoch": mark.epoch, "mark_game": mark.game, "mark_length": mark.length}
     statement = _ADVANCE
     if status.state != seen.state:
         values["state"] = status.state
@@ -120,21 +173,26 @@ def append(database: Database, seen: GameRow, new: Sequence[Json], status: Statu
         values |= {"timer": status.timer, "span": status.span, "after": status.span}
         statement = _ADVANCE_AND_RESTART
     if timed:
-        statement = statement.where(games.c.due == seen.due)
+        statement = statement.where(games.c.due == seen.due, sa.exists().where(operation.c.resumed == seen.resumed))
 
     def change(connection: sa.Connection) -> GameRow | None:
         if not (row := connection.execute(statement, values).first()):
             return None
-        _insert_events(connection, seen.id, new)
-        if not database.is_sqlite:
-            connection.execute(_NOTIFY, {"news": f"{seen.game} {row.length}"})
-        return GameRow(*row)
+        game_id, timer, span, due, now = row
+        _insert_events(connection, game_id, new)
+        return seen._replace(state=status.state, length=length, timer=timer, span=span, due=due, now=now)
 
-    return database.write(change)
+    return database.write(change, lock_wait_ms=TIMER_LOCK_WAIT_MS if timed else LOCK_WAIT_MS)
 
 
-def due_games(database: Database, now: int) -> Sequence[str]:
-    return [row.game for row in database.read(sa.select(games.c.game).where(games.c.due <= now).order_by(games.c.due))]
+def restart_timer(database: Database, game: str, length: int) -> bool:
+    """Give a game's timer its full length again, unless the game has moved on. False if it is still locked."""
+    restart = sa.update(games).filter_by(game=game, length=length).values(due=_SERVED + games.c.span)
+    try:
+        database.write(lambda connection: connection.execute(restart), lock_wait_ms=TIMER_LOCK_WAIT_MS)
+    except StoreBusyError:
+        return False
+    return True
 
 
 def keep_seal(database: Database, game_id: int, seal: str) -> None:
@@ -155,10 +213,14 @@ def _insert_events(connection: sa.Connection, game_id: int, new: Sequence[Json])
 
 def record(database: Database, keys: Keyring, game: str) -> str:
     """A game's record so far, as ASCII JSON."""
-    row = find(database, game)
-    stored = bodies(database, row)
-    seal = row.seal or _seal(keys, row, stored[-1])
-    return f'{{"format":"{FORMAT}","events":[{",".join(stored)}],"seal":"{seal}"}}\n'
+    stored, seal = sealed_events(database, keys, find(database, game), after=-1)
+    return f'{{"format":"{FORMAT}","events":{stored},"seal":"{seal}"}}\n'
+
+
+def sealed_events(database: Database, keys: Keyring, row: GameRow, after: int) -> tuple[str, str]:
+    """The events after a position, as a JSON array, and the seal of the game's last."""
+    stored = bodies(database, row, min(after + 1, row.length - 1))
+    return f"[{','.join(stored if after + 1 < row.length else ())}]", row.seal or _seal(keys, row, stored[-1])
 
 
 def seeds_revealed(database: Database, row: GameRow) -> int:
@@ -169,7 +231,7 @@ def seeds_revealed(database: Database, row: GameRow) -> int:
 
 def seal_closed_games(database: Database, keys: Keyring) -> None:
     """Store the last seal of each game that closed without one, and insist on the key of every game that needs it."""
-    for row in map(GameRow._make, database.read(sa.select(*_ROW).where(games.c.seal.is_(None)))):
+    for row in map(GameRow._make, database.read(_ROWS.where(games.c.seal.is_(None)))):
         if not keys.find(row.operator):
             if row.state == "frozen":  # an old backup can outlive its key, which must not stop the other games
                 continue

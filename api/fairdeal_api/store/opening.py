@@ -43,8 +43,8 @@ def claim(database: Database, vault: Vault) -> None:
     """Tie a new store to these secrets, or check that they are an older one's."""
     first = vault.keys.public()[0]
     if not owner(database):
-        row = {"id": 1, "first_key": vault.encrypt(first.encode(), _PLACE), "beat": 0}
-        insert = sa.insert(operation).values(**row, name=secrets.token_hex(8), epoch=NOW)
+        row = {"id": 1, "first_key": vault.encrypt(first.encode(), _PLACE)}
+        insert = sa.insert(operation).values(**row, name=secrets.token_hex(8), epoch=NOW, beat=NOW)
         with suppress(sa.exc.IntegrityError):  # another node was first
             database.write(lambda connection: connection.execute(insert))
     if (stored := vault.decrypt(owner(database) or b"", _PLACE).decode()) != first:
@@ -74,7 +74,7 @@ def upgrade(database: Database) -> None:
         config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
         command.upgrade(config, "head")
 
-    database.write(change)
+    database.write(change, lock_wait_ms=0)
 
 
 def _is_current(database: Database) -> bool:

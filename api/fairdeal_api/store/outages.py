@@ -1,63 +1,75 @@
-"""Detects what the service lost: time, by a heartbeat, and events, when the store is rolled back under a server."""
+"""Finds the time that players lost: to an outage, to a jump of the clock, or to a worker that went silent.
+
+Timers run on served time, which is the store's clock less every outage. So an outage changes one row, and no game's.
+"""
+
+import secrets
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from fairdeal_api.logs import log
 from fairdeal_api.store.database import Database
-from fairdeal_api.store.games import freeze_games
-from fairdeal_api.store.schema import NOW, events, games, operation
+from fairdeal_api.store.schema import NOW, operation, workers
 
 BEAT_MS = 1000
 OUTAGE_MS = 3000
 """A longer gap between beats, or a step back, is an outage or a jump of the clock."""
 
-_READ = sa.select(operation.c.beat, NOW)
+_LATEST = operation.c.beat + OUTAGE_MS
+SERVED = sa.case((operation.c.beat > NOW, operation.c.beat), (_LATEST < NOW, _LATEST), else_=NOW) - operation.c.lost
+"""It keeps near the last beat, so a timer that is set before a jump has been noticed is still right."""
 
-_NEWEST = sa.select(games.c.game, games.c.length).join(events).order_by(events.c.id.desc()).limit(1)
-_HOLDS = sa.select(games.c.id).where(
-    games.c.game == sa.bindparam("game"), (games.c.length >= sa.bindparam("length")) | (games.c.state == "erased")
-)
-
-
-def heartbeat(database: Database, *, after_outage: bool) -> tuple[int, bool]:
-    """Returns a time up to which timers may be acted on, and whether they have all just been started again."""
-    [(last, now)] = database.read(_READ)
-    if 0 <= now - last < BEAT_MS and not after_outage:
-        return now, False
-
-    def change(connection: sa.Connection) -> tuple[int, bool]:
-        connection.execute(sa.update(operation).values(id=1))  # one node at a time, and the time is read after the wait
-        last, now = connection.execute(_READ).one()
-        restart = after_outage or now < last or now - last > OUTAGE_MS
-        if restart:
-            connection.execute(sa.update(games).where(games.c.due.is_not(None)).values(due=now + games.c.span))
-        connection.execute(sa.update(operation).values(beat=now))
-        return now, restart
-
-    return database.write(change)
+_READ = sa.select(operation.c.beat, operation.c.lost, operation.c.resumed, NOW)
+_OTHERS = sa.select(workers.c.beat, workers.c.operator).where(workers.c.name != sa.bindparam("own"))
 
 
-class RollbackDetector:
-    """Remembers the newest event. A store that has gone back has lost that one, whichever others went with it."""
+class Beat(NamedTuple):
+    """What a heartbeat found. The times are served time."""
+
+    now: int
+    everyone: int
+    """Every worker was still serving at this time."""
+    resumed: int
+    operators: set[str]
+    """The keys that the other workers open games with."""
+
+
+class Heartbeat:
+    """One worker's. Each of its writes is one statement, so that a worker which is paused holds no lock."""
 
     def __init__(self, database: Database) -> None:
-        self._database = database
-        self.newest: tuple[str, int] | None = None
-        """A game, and a length that the store has had for it."""
+        self._database, self._name = database, secrets.token_hex(8)
+        self._own_beat = 0
+        self.failures = -1
+        """The store's failures as of the last beat. A worker that starts follows an outage, perhaps a short one."""
 
-    def check(self) -> bool:
-        """Whether the store has gone back since the last check, in which case its games are now frozen."""
-        seen = self.newest
-        with self._database.reading() as connection:
-            newest = connection.execute(_NEWEST).first()
-            went_back = seen is not None and not connection.scalar(_HOLDS, {"game": seen[0], "length": seen[1]})
-        if went_back:
-            freeze_everything(self._database)
-        if self.newest is seen:
-            self.newest = (newest.game, newest.length) if newest else None
-        return went_back
+    def beat(self, operator: str) -> tuple[Beat, bool]:
+        """Also returns whether it has recorded an outage, after which every running turn starts again."""
+        database = self._database
+        while True:
+            failures, others = database.failures, database.read(_OTHERS, own=self._name)
+            [(last, lost_before, resumed, now)] = database.read(_READ)
+            is_gap = not 0 <= now - last <= OUTAGE_MS
+            present = [other for other in others if abs(now - other.beat) <= OUTAGE_MS]
+            is_outage = is_gap or len(present) < len(others) or failures != self.failures
+            lost = lost_before + (now - last if is_gap else 0)
+            if not is_outage and now - last < BEAT_MS:
+                break
+            change = sa.update(operation).filter_by(beat=last, lost=lost_before).values(beat=now, lost=lost)
+            if is_outage:
+                change, resumed = change.values(resumed=now - lost), now - lost
+            if database.write_alone(change):  # or else another worker was first
+                break
+        if is_outage:
+            database.write_alone(sa.delete(workers).where(~workers.c.beat.between(now - OUTAGE_MS, now + OUTAGE_MS)))
+        if is_outage or not 0 <= now - self._own_beat < BEAT_MS:
+            self._show_presence(now, operator)
+        self.failures = failures
+        everyone = min([now, *(other.beat for other in present)])
+        return Beat(now - lost, everyone - lost, resumed, {other.operator for other in present}), is_outage
 
-
-def freeze_everything(database: Database) -> None:
-    """Any game may have lost events that its players hold receipts for, and adding to it would be a second history."""
-    log("the store went back, so every unfinished game was frozen", games=database.write(freeze_games))
+    def _show_presence(self, now: int, operator: str) -> None:
+        own = {"name": self._name, "beat": now, "operator": operator}
+        if not self._database.write_alone(sa.update(workers).filter_by(name=self._name).values(own)):
+            self._database.write_alone(sa.insert(workers).values(own))
+        self._own_beat = now
