@@ -58,38 +58,32 @@ class _Connection:
         "_began",
         "_bytes",
         "_greenlet",
+        "_is_kept",
         "_lines",
         "_patience",
         "_pieces",
         "in_head",
-        "is_kept",
         "meter",
         "socket",
     )
 
     def __init__(self, client: Any, peer: str) -> None:
         self.socket, self._greenlet = client, gevent.getcurrent()
-        self.meter = pacing.Meter(self._waiting)
-        self.expect_request(peer, is_kept=False)
+        self.meter = pacing.Meter(peer, self._waiting)
+        self._is_kept = False
+        self._expect(head=True)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.socket, name)
-
-    def expect_request(self, peer: str, *, is_kept: bool) -> None:
-        self.meter.begin(peer)
-        self.in_head, self.is_kept = True, is_kept
-        self._bytes = self._lines = self._pieces = 0
-        self._began, self._patience = time.monotonic(), float(STALL_SECONDS)
 
     def recv(self, size: int) -> bytes:
         if self.in_head and (self._bytes > MOST_HEAD_BYTES or self._lines > MOST_HEAD_LINES):
             raise LimitRequestHeaders("the headers are too many or too long")
         size, asked = min(size, PIECE_BYTES), time.monotonic()
         if self.in_head and not self._bytes:
-            data: bytes = self._on_socket(
-                self.socket.recv, size, KEEP_ALIVE_SECONDS if self.is_kept else STALL_SECONDS, _idle
-            )
-            self._began, self._patience = time.monotonic(), STALL_SECONDS
+            seconds = KEEP_ALIVE_SECONDS if self._is_kept else STALL_SECONDS
+            data: bytes = self._on_socket(self.socket.recv, size, seconds, _idle)
+            self._began = time.monotonic()
         else:
             data = self._on_socket(self.socket.recv, size, max(self._patience, 0.001), _slow)
             self._patience -= time.monotonic() - asked
@@ -106,20 +100,26 @@ class _Connection:
         while rest:
             rest = rest[self._on_socket(self.socket.send, rest, STALL_SECONDS, _slow) :]
 
-    def discard(self, body: Any) -> None:
-        """Read what an early answer left of a body, within the limits of any request."""
-        self.in_head = False
+    def keep(self, peer: str, body: Any) -> None:
+        """After an answer: discard what it left of the body, within the limits of any request, and expect another."""
+        self.meter.begin(peer)
+        self._expect(head=False)
         try:
             while body.read(PIECE_BYTES):
                 pass
         except Exception:
             raise _Dropped from None
-        self.in_head = True
-        self._bytes = self._lines = self._pieces = 0
+        self._is_kept = True
+        self._expect(head=True)
 
     def drop(self) -> None:
         """For a connection that waits. Only the hub may call it."""
         self._greenlet.throw(_Dropped())
+
+    def _expect(self, *, head: bool) -> None:
+        self.in_head = head
+        self._bytes = self._lines = self._pieces = 0
+        self._began, self._patience = time.monotonic(), float(STALL_SECONDS)
 
     def _wait_turn(self) -> None:
         if time.monotonic() > self._began + QUEUE_SECONDS:
@@ -194,22 +194,20 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle(self, listener: object, client: Any, peer: tuple[str, int]) -> None:
         connection = _Connection(client, peer[0])
-        pacing.METERS[gevent.getcurrent()] = connection.meter
+        pacing.add(connection.meter)
         if self._is_crowded():
             gevent.get_hub().loop.run_callback(self._make_room)
         try:
             super().handle(listener, connection, peer)
         finally:
-            connection.meter.charge()
-            del pacing.METERS[gevent.getcurrent()], connection.meter
+            pacing.remove()
+            del connection.meter  # they refer to each other
 
     def handle_request(self, listener: object, request: Any, connection: _Connection, peer: tuple[str, int]) -> None:
         connection.in_head = False
-        request.body.reader.limit_trailer_section = PIECE_BYTES
+        request.body.reader.limit_trailer_section = PIECE_BYTES  # of a chunked body, which is parsed in one go
         super().handle_request(listener, request, _Answering(connection), peer)
-        connection.meter.charge()
-        connection.expect_request(peer[0], is_kept=True)
-        connection.discard(request.body)
+        connection.keep(peer[0], request.body)
 
     def handle_error(self, request: object, connection: object, peer: object, error: BaseException) -> None:
         if not isinstance(error, _Dropped):
@@ -225,6 +223,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
             next(iter(room)).drop()
 
     def _tidy(self) -> None:
+        """Close idle connections that are too many, or that would hold up a stop."""
         self._make_room()
         most, seconds = (MOST_LONG_IDLE, LONG_IDLE_SECONDS) if self.alive else (0, 0.25)
         long_ago = time.monotonic() - seconds

@@ -6,6 +6,7 @@ import sqlite3
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from fairdeal_api import logs
 from fairdeal_api.connections import KEEP_ALIVE_SECONDS, SPARE_CONNECTIONS, SPARE_FILES, Worker
@@ -14,6 +15,11 @@ from fairdeal_api.tallies import BOOK
 
 GENERATIONS = 4
 """Of workers that can count at once, since those that a reload replaces take a while to stop."""
+
+
+class _Logger(Logger):  # type: ignore[misc]
+    def access(self, *_: object) -> None:
+        """The application logs requests. gunicorn would gather a line's parts even though it writes none."""
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -33,6 +39,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "limit_request_line": 8190,  # the longest ref and account, percent-encoded
             "forwarded_allow_ips": "",  # or a player's SCRIPT_NAME header is trusted when a local proxy passes it on
             "control_socket_disable": True,
+            "logger_class": _Logger,
             "logconfig_dict": logs.CONFIG,
             "when_ready": lambda arbiter: _warn_of_wal_reset(settings, arbiter.log),
             "pre_fork": lambda _, worker: BOOK.lend(worker),

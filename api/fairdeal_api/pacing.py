@@ -16,8 +16,8 @@ from gevent.lock import Semaphore
 BUSY_SHARE, IDLE_SHARE = 0.08, 0.6
 BUSY_SECONDS = 10
 """A worker is busy for this long after a player's request."""
-EARNED_SHARE = 0.2
-"""Of the CPU that players use, strangers get this much more, since play brings preflights and fetches of records."""
+EARNED_CPU = 0.0005
+"""Each request of a player earns strangers this much more, since play brings preflights and fetches of records."""
 BURST_SECONDS = 2
 """How much of their share strangers can save up."""
 LONGEST_DEBT_SECONDS = 15
@@ -55,25 +55,35 @@ class _Ledger:
         account.paid_at = min(max(account.paid_at, now) + seconds * len(self.accounts), now + LONGEST_DEBT_SECONDS)
         return account.paid_at
 
-    def credit(self, cpu: float) -> None:
+    def credit(self) -> None:
         self._busy_until = time.monotonic() + BUSY_SECONDS
-        self._all_paid_at -= cpu * EARNED_SHARE / BUSY_SHARE
+        self._all_paid_at -= EARNED_CPU / BUSY_SHARE
 
 
 class Meter:
     """The CPU that one connection has used and not yet paid for. It waits inside `waiting()`."""
 
-    __slots__ = ("_is_free", "_paid_at", "_waiting", "account", "cpu", "is_stranger")
+    __slots__ = ("_cpu", "_is_stranger", "_paid_at", "_waiting", "account", "is_free")
 
-    def __init__(self, waiting: Callable[[], AbstractContextManager[None]]) -> None:
-        self._waiting = waiting
-        self.cpu = self._paid_at = 0.0
-        self.begin(None)
+    def __init__(self, account: Hashable, waiting: Callable[[], AbstractContextManager[None]]) -> None:
+        self.account, self._waiting = account, waiting
+        self._cpu = self._paid_at = 0.0
+        self._is_stranger = self.is_free = False
 
     def begin(self, account: Hashable) -> None:
         """For a new request, of which it is not yet known whose it is."""
-        self.account = account
-        self.is_stranger = self._is_free = False
+        self.charge()
+        self.account, self._is_stranger, self.is_free = account, False, False
+
+    def bill(self) -> None:
+        """The request is a stranger's."""
+        if self.is_free:
+            self.charge()
+        self._is_stranger, self.is_free = True, False
+
+    def waive(self) -> None:
+        """The request has good credentials."""
+        self._is_stranger, self.is_free = False, True
 
     def wait_turn(self, slack: float = 0) -> None:
         """Wait, in order of arrival, until the account owes at most `slack` seconds."""
@@ -85,27 +95,24 @@ class Meter:
 
     def pay(self) -> None:
         """Wait until what this connection has used is paid for, unless the request is free."""
-        if not self._is_free:
+        if not self.is_free:
             self.charge()
             if (seconds := self._paid_at - time.monotonic()) > 0.001:
                 with self._waiting():
                     gevent.sleep(seconds)
 
     def charge(self) -> None:
-        self.cpu += _lap()
-        self.post()
+        """Put what has been used on the account, unless the request is free."""
+        cpu, self._cpu = self._cpu + _lap(), 0
+        if not self.is_free:
+            self._paid_at = _LEDGER.charge(self.account, cpu)
 
-    def post(self) -> None:
-        if not self._is_free:
-            self._paid_at = _LEDGER.charge(self.account, self.cpu)
-        self.cpu = 0
-
-    def credit_player(self) -> None:
-        _LEDGER.credit(self.cpu + _lap())
-        self.waive()
-
-    def waive(self) -> None:
-        self.is_stranger, self._is_free = False, True
+    def stop(self) -> None:
+        """Its greenlet gives way to another."""
+        if self._is_stranger:
+            self.charge()  # now, so that the next in its queue finds the debt
+        else:
+            self._cpu += _lap()
 
 
 _LEDGER = _Ledger()
@@ -115,8 +122,17 @@ _lap_began = 0.0
 
 def start() -> None:
     """Start to meter this thread's greenlets."""
-    _lap()
     greenlet.settrace(_switched)
+
+
+def add(new: Meter) -> None:
+    """Meter the current greenlet from now on."""
+    METERS[greenlet.getcurrent()] = new
+    _lap()
+
+
+def remove() -> None:
+    METERS.pop(greenlet.getcurrent()).charge()
 
 
 def meter() -> Meter:
@@ -124,12 +140,16 @@ def meter() -> Meter:
     return METERS[greenlet.getcurrent()]
 
 
+def player_served() -> None:
+    _LEDGER.credit()
+
+
 def _switched(_: str, greenlets: tuple[greenlet.greenlet, greenlet.greenlet]) -> None:
-    cpu = _lap()
-    if stopped := METERS.get(greenlets[0]):
-        stopped.cpu += cpu
-        if stopped.is_stranger:
-            stopped.post()  # now, so that the next in its queue finds the debt
+    stopped, started = METERS.get(greenlets[0]), METERS.get(greenlets[1])
+    if stopped and not stopped.is_free:
+        stopped.stop()
+    elif started and not started.is_free:
+        _lap()
 
 
 def _lap() -> float:

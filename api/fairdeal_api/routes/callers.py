@@ -49,7 +49,8 @@ def wait_turn() -> None:
         meter.account = address(), route, "with credentials"
         meter.wait_turn(UNKNOWN_PASS_SLACK_SECONDS)
     else:
-        meter.account, meter.is_stranger = (address(), route), True
+        meter.account = address(), route
+        meter.bill()
         meter.wait_turn()
         if _is_for_a_seat():
             admit_anyone()  # it can only fail, so count it before its body is read
@@ -59,14 +60,15 @@ def settle(status: int) -> None:
     """After any route: a request is free if its pass, invite or token was good, and within its limit."""
     meter, shown = pacing.meter(), hash(_credentials())
     if _is_for_a_seat() and (status < 400 or (g.get("trusted") and status != 429)):
-        meter.credit_player()
+        meter.waive()
+        pacing.player_served()
         _known_passes[shown] = None
         if len(_known_passes) > MOST_KNOWN_PASSES:
             _known_passes.popitem(last=False)
     elif g.get("trusted") and status != 429:
         meter.waive()
     else:
-        meter.is_stranger = True
+        meter.bill()
         _known_passes.pop(shown, None)
 
 
@@ -117,6 +119,7 @@ def admit_player(game: str, seat: int) -> None:
     """Count the request against a seat whose pass has been checked."""
     _spend(f"{game} {seat}")
     g.trusted = True
+    pacing.meter().waive()
 
 
 def matches_secret(given: str, secret: str) -> bool:
