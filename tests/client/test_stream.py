@@ -277,6 +277,12 @@ def two_players(server, opened, join, respond):
     return [(client, proxy.requests) for client, proxy in zip(clients, proxies, strict=True)]
 
 
+def test_a_move_is_one_request_and_watching_is_none(server, opened, join):
+    for client, requests in two_players(server, opened, join, lambda request: forward(server.url, request)):
+        signed = [event for event in client.player.events() if "sig" in event and event["seat"] == client.player.seat]
+        assert sorted(request.route for request in requests[1:]) == ["events"] * len(signed) + ["stream"]
+
+
 def test_a_server_without_the_stream(server, opened, join):
     def as_released(request):
         if request.route == "stream" or b'"after"' in request.body:
