@@ -14,7 +14,7 @@ from fairdeal.files import write_private
 from fairdeal.messages import ENGLISH, quoted
 
 PASS_MILLISECONDS = 5 * 60 * 1000
-AGAIN_AFTER = (3.0, 6.0, 9.0)
+AGAIN_AFTER = (2.5, 5.0, 7.5)
 """Seconds after which a request with no answer is sent once more, in case it went to a node that hangs."""
 
 _IDLE_PAUSE = 0.5

@@ -1,5 +1,6 @@
 """A seat's views as server-sent events: one connection at a time, bounded in size and time."""
 
+import math
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -14,14 +15,14 @@ if TYPE_CHECKING:
 
 SILENT_SECONDS = 7.0
 """The server speaks at least every 4 seconds, and the shortest turn is 10."""
-OPENING_SECONDS = 1.5
-"""How long a caller waits for a first message, which a proxy that buffers never passes on."""
+PROMPT_SECONDS = 2.0
+"""For the first message, and for more of one that has begun. A proxy that buffers holds back one or the other."""
 MOST_UNREAD = 64
 """Messages. With more, or more bytes than one answer may have, nobody is listening and the connection ends."""
 
 _MEDIA_TYPE = "text/event-stream"
 _SOUND_SECONDS = 10.0
-_FIRST_REST, _REST_AFTER_SILENCE, _LONGEST_REST = 2.0, 30.0, 300.0
+_FIRST_REST, _LONGEST_REST = 2.0, 300.0
 
 
 class Message(NamedTuple):
@@ -43,7 +44,7 @@ class Stream:
     def is_live(self) -> bool:
         """Whether the messages that have come are all that there are."""
         connection = self._connection
-        return connection is not None and connection.is_live
+        return connection is not None and connection.has_spoken and not connection.is_over
 
     @property
     def can_open(self) -> bool:
@@ -58,19 +59,16 @@ class Stream:
             if self.can_open:
                 sent = {"Accept": _MEDIA_TYPE, "Accept-Encoding": "identity", **headers()}
                 request = Request("GET", url, sent, None, SILENT_SECONDS)
-                grace = 0 if self._rest else OPENING_SECONDS
-                self._connection = _Connection(self._transport, request, self._changed, grace)
+                self._connection = _Connection(self._transport, request, self._changed)
 
     def wait(self, until: float, is_done: Callable[[], bool]) -> bool:
         """For a message, the connection's end, or `is_done`. False if there was nothing worth waiting on."""
         with self._changed:
             connection = self._connection
-            if not connection or not (connection.unread or connection.seconds_of_trust > 0):
+            if not connection or (self._rest and not connection.has_spoken):  # a second try must cost nobody time
                 return False
-            while not (connection.unread or is_done()):
-                if (seconds := min(until - time.monotonic(), connection.seconds_of_trust)) <= 0:
-                    break
-                self._changed.wait(seconds)
+            while not (connection.unread or connection.is_over or is_done()) and time.monotonic() < until:
+                self._changed.wait(min(until, connection.silent_from) - time.monotonic())
             return True
 
     def wake(self) -> None:
@@ -93,15 +91,14 @@ class Stream:
         with self._changed:
             if not (connection := self._connection):
                 return
-            if connection.is_silent:
-                self._rest = max(2 * self._rest, _REST_AFTER_SILENCE)
-                self._transport.forget_connections()  # they may lead to the same node
-            elif connection.heard - connection.opened < _SOUND_SECONDS:
-                self._rest = max(2 * self._rest, _FIRST_REST)
-            else:
+            is_sound = connection.heard - connection.opened >= _SOUND_SECONDS
+            if is_sound:
                 self._rest = 0
-            self._rest = min(self._rest, _LONGEST_REST)
-            self._rest_until = connection.heard + self._rest * random.uniform(0.5, 1)
+            if connection.is_silent or not is_sound:
+                self._rest = min(max(2 * self._rest, _FIRST_REST), _LONGEST_REST)
+            if connection.is_silent:
+                self._transport.forget_connections()  # they may lead to the same node
+            self._rest_until = min(time.monotonic(), connection.silent_from) + self._rest * random.uniform(0.5, 1)
             self._connection = None
             connection.exchange.abandon()
 
@@ -109,50 +106,49 @@ class Stream:
 class _Connection:
     """Its own thread reads it, and tells `changed` of each message and of its end."""
 
-    def __init__(self, transport: Transport, request: Request, changed: Condition, grace: float) -> None:
+    def __init__(self, transport: Transport, request: Request, changed: Condition) -> None:
         self._changed = changed
         self.opened = self.heard = time.monotonic()
-        self._grace_ends, self._has_spoken = self.opened + grace, False
+        self.has_spoken = False
+        self._stalled_from = self.opened + PROMPT_SECONDS
         self._ended: float | None = None
         self.unread: list[Message] = []
         self.unread_bytes = 0
         self.exchange = transport.start(request, self._read, self._end)
 
     @property
+    def silent_from(self) -> float:
+        """When it is given up, if nothing more comes."""
+        return min(self.heard + SILENT_SECONDS, self._stalled_from)
+
+    @property
     def is_silent(self) -> bool:
-        return (self._ended or time.monotonic()) - self.heard >= SILENT_SECONDS
+        return (self._ended or time.monotonic()) >= self.silent_from
 
     @property
     def is_over(self) -> bool:
         return self._ended is not None or self.is_silent
 
-    @property
-    def is_live(self) -> bool:
-        return self._has_spoken and not self.is_over
-
-    @property
-    def seconds_of_trust(self) -> float:
-        """How much longer it is worth waiting on, if nothing comes."""
-        if self._ended is not None:
-            return 0
-        return (self.heard + SILENT_SECONDS if self._has_spoken else self._grace_ends) - time.monotonic()
-
-    def _read(self, response: "BaseHTTPResponse", exchange: Exchange) -> None:
+    def _read(self, response: "BaseHTTPResponse", _: Exchange) -> None:
         if response.status != 200 or not response.headers.get("Content-Type", "").startswith(_MEDIA_TYPE):
             return
-        for data, size in _blocks(response, exchange):
+        parser = _Parser()
+        while parser.unfinished <= MOST_BYTES and (part := response.read1(1 << 16, decode_content=False)):
+            blocks = list(parser.feed(part))
             with self._changed:
                 if self.is_over:
                     return
-                self.heard = time.monotonic()
-                self.unread_bytes += size
-                if len(self.unread) >= MOST_UNREAD or self.unread_bytes > MOST_BYTES:
+                now = time.monotonic()
+                self.heard = now if blocks else self.heard
+                self.unread += [Message(data, now) for data in blocks if data]
+                self.unread_bytes += len(part)
+                if len(self.unread) > MOST_UNREAD or self.unread_bytes > MOST_BYTES:
                     self.unread = []  # one view of the game as it is then takes their place
                     return
-                if data:
-                    self._has_spoken = True
-                    self.unread.append(Message(data, self.heard))
-                    self._changed.notify_all()
+                self.has_spoken |= bool(self.unread)
+                if self.has_spoken:
+                    self._stalled_from = now + PROMPT_SECONDS if parser.unfinished else math.inf
+                self._changed.notify_all()
 
     def _end(self) -> None:
         with self._changed:
@@ -160,18 +156,24 @@ class _Connection:
             self._changed.notify_all()
 
 
-def _blocks(response: "BaseHTTPResponse", exchange: Exchange) -> Iterator[tuple[bytes, int]]:
-    """The data and the size of each run of lines that a blank one ends. One that outgrows any answer is the end."""
-    line, data, size = bytearray(), bytearray(), 0
-    while size <= MOST_BYTES and not exchange.is_over and (part := response.read1(1 << 16, decode_content=False)):
+class _Parser:
+    """Parts a stream into blocks, each of which a blank line ends."""
+
+    def __init__(self) -> None:
+        self._line, self._data = bytearray(), bytearray()
+        self.unfinished = 0
+        """How many bytes have come since the last block."""
+
+    def feed(self, part: bytes) -> Iterator[bytes]:
+        """The data of each block that these bytes complete. A comment has none."""
         for piece in part.splitlines(keepends=True):
-            line += piece
-            size += len(piece)
-            if not line.endswith(b"\n"):
+            self._line += piece
+            self.unfinished += len(piece)
+            if not piece.endswith(b"\n"):
                 continue
-            if line.startswith(b"data:"):
-                data += line.removeprefix(b"data:").removeprefix(b" ")
-            elif not line.strip(b"\r\n"):
-                yield bytes(data), size
-                data, size = bytearray(), 0
-            line.clear()
+            if self._line.startswith(b"data:"):
+                self._data += self._line.removeprefix(b"data:").removeprefix(b" ")
+            elif not self._line.strip(b"\r\n"):
+                yield bytes(self._data)
+                self._data, self.unfinished = bytearray(), 0
+            self._line.clear()

@@ -20,8 +20,9 @@ NO_ROUTE = Answer({"code": "no_such_route"}, 404)
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
     """No stream is given up because the machine is busy."""
-    monkeypatch.setattr(stream, "OPENING_SECONDS", PATIENCE)
+    monkeypatch.setattr(stream, "PROMPT_SECONDS", PATIENCE)
     monkeypatch.setattr(stream, "SILENT_SECONDS", PATIENCE)
+    monkeypatch.setattr(stream, "_FIRST_REST", stream._LONGEST_REST)
 
 
 class Streaming(Operator):
@@ -204,7 +205,6 @@ BROKEN = {
 
 @pytest.mark.parametrize("fault", BROKEN)
 def test_a_stream_that_fails_gives_way_to_views_and_is_tried_again_later(operator, seated, monkeypatch, fault):
-    monkeypatch.setattr(stream, "_FIRST_REST", stream._LONGEST_REST)
     operator.stream = lambda: BROKEN[fault](operator)
     for routes in (["stream", "view"], ["view"]):
         operator.time_out()
@@ -217,10 +217,18 @@ def test_a_stream_that_fails_gives_way_to_views_and_is_tried_again_later(operato
 
 
 def test_a_proxy_that_buffers_the_stream_is_not_waited_for(operator, seated, monkeypatch):
-    monkeypatch.setattr(stream, "OPENING_SECONDS", 0.05)
+    monkeypatch.setattr(stream, "PROMPT_SECONDS", 0.05)
     operator.stream = lambda: Answer(iter(operator.pushed.get, None), 200, EVENT_STREAM)
     operator.time_out()
     assert seated.wait()[0]["type"] == "timeout"
+
+
+def test_nor_is_one_that_passes_it_on_a_buffer_at_a_time(operator, listening, monkeypatch):
+    monkeypatch.setattr(stream, "PROMPT_SECONDS", 0.05)
+    operator.time_out()
+    operator.pushed.put(operator.message()[:100])
+    assert listening.wait()[0]["type"] == "timeout"
+    assert operator.routes() == ["view"]
 
 
 @pytest.mark.parametrize("dripping", [False, True])
