@@ -51,6 +51,9 @@ def fails(tmp_path):
         ("restore nothing", "nothing: No such file"),
         ("restore data/api-token", "not a fairdeal backup"),
         ("export data/api-token", "api-token"),
+        ("rotate --retire", "is for --store-key"),
+        ("erase --before 2999-01-01 --yes", "in the future"),
+        ("erase --before 2020-01-31", "0 of the store's 3 games closed before 2020-01-31 00:00:00 UTC"),
         ("erase 0123abcd", "64 digits"),
         (f"erase {NO_GAME}", "no game with this id"),
     ],
@@ -129,6 +132,40 @@ def test_the_missing_extra_is_named(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "gunicorn", None)
     assert cli.main(["key"]) == 2
     assert "pip install '.[server]'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("call", ["erase", f"erase {NO_GAME} --before 2020-01-31", "erase --before 2020 --yes"])
+def test_an_erasure_that_is_not_clear_is_refused(call, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(call.split())
+    assert "--before" in capsys.readouterr().err.splitlines()[-1]
+
+
+def after(preparation, *arguments, **options):
+    """The command, in an interpreter that has first been made to look like another."""
+    script = f"import sys, sqlite3; {preparation}; from fairdeal_api.cli import main; sys.exit(main())"
+    call = [sys.executable, "-c", script, *arguments]
+    return subprocess.run(call, capture_output=True, text=True, timeout=PATIENCE, **options)
+
+
+def test_windows_is_refused_and_still_gets_help():
+    run, helped = (after("sys.modules['fcntl'] = None", argument) for argument in ("run", "--help"))
+    assert (run.returncode, "does not run on Windows" in run.stderr) == (2, True)
+    assert (helped.returncode, "restore" in helped.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ("run", "3.35 or later is needed: use"),
+        ("backup file --database postgresql://127.0.0.1/x", "needed for backup and restore"),
+        ("run --database postgresql://127.0.0.1/x --host ..", "--host"),
+        ("key", "check --data"),
+    ],
+)
+def test_an_old_sqlite_stops_only_what_needs_it(tmp_path, call, words):
+    result = after("sqlite3.sqlite_version_info = 3, 34, 1", *call.split(), cwd=tmp_path)
+    assert (result.returncode, words in result.stderr, list(tmp_path.iterdir())) == (2, True, [])
 
 
 def test_a_flag_wins_over_its_variable(monkeypatch):

@@ -41,7 +41,7 @@ def backup(settings: Settings, file: Path) -> None:
                 seal_closed_games(copy, Keyring(Path(settings.data)))
             states = copying.count_states(copy)
         if draft.with_name(f"{draft.name}-wal").exists():  # SQLite does not say when closing fails to move its log in
-            raise CommandError(f"could not write {file}: the disk may be full")
+            raise CommandError(f"could not make {file}: the disk may be full")
         _write_checksum(draft)
         _require_new(file)
         draft.rename(file)
@@ -108,7 +108,7 @@ def _writing(file: Path) -> Iterator[None]:
     try:
         yield
     except (StoreAwayError, sqlite3.Error) as error:
-        raise CommandError(f"could not write {file}: {error}") from None
+        raise CommandError(f"could not make {file}: {error}") from None
 
 
 def _warn(message: str) -> None:

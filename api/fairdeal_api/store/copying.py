@@ -2,9 +2,10 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,8 @@ from fairdeal_api.store.schema import accounts, events, games, operation, refusa
 
 _BACKED_UP = (operation, games, events, accounts, refusals)
 """The other tables follow from these, or concern only the servers of the moment."""
-_ROWS_IN_MEMORY = 2000
+_ROWS_AT_ONCE = 1000
+"""One statement inserts them, and SQLite takes up to 32,766 values in a statement."""
 
 
 def copy_store(source: sa.Connection, path: Path) -> None:
@@ -26,12 +28,24 @@ def copy_store(source: sa.Connection, path: Path) -> None:
     with closing(sqlite3.connect(path)) as copy:
         copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         for table in _BACKED_UP:
-            columns = [column for column in table.c if column is not games.c.noted]
-            names, places = ", ".join(f'"{column.name}"' for column in columns), ", ".join("?" * len(columns))
-            with source.execute(sa.select(*columns).execution_options(yield_per=_ROWS_IN_MEMORY)) as found:
-                for rows in found.partitions():  # past SQLAlchemy, whose handling of each row would be most of the time
-                    copy.executemany(f"INSERT INTO {table.name} ({names}) VALUES ({places})", map(tuple, rows))
+            names = [column.name for column in table.c if column is not games.c.noted]
+            row = f"({', '.join('?' * len(names))})"
+            for rows in _plain_rows(source, table, names):
+                insert = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES {', '.join([row] * len(rows))}"
+                copy.execute(insert, list(chain.from_iterable(rows)))
         copy.commit()
+
+
+def _plain_rows(source: sa.Connection, table: sa.Table, names: list[str]) -> Iterator[Sequence[Any]]:
+    """A table's rows as the driver gives them, since SQLAlchemy's handling of each would be most of a backup's time."""
+    query = first = sa.select(*(table.c[name] for name in names)).order_by(*table.primary_key).limit(_ROWS_AT_ONCE)
+    while True:
+        with source.execute(query) as found:
+            if not (rows := found.cursor.fetchall()):
+                return
+        yield rows
+        last = tuple(rows[-1][names.index(column.name)] for column in table.primary_key)
+        query = first.where(sa.tuple_(*table.primary_key) > last)
 
 
 def count_states(database: Database) -> Counter[str]:
@@ -99,5 +113,8 @@ def _rows_of(table: sa.Table, game_id: int) -> sa.Select[Any]:
 
 
 def _insert(target: sa.Connection, table: sa.Table, game_id: int, rows: Sequence[Any]) -> None:
+    """Straight to the driver, which takes a fraction of the time, and so of the wait for a move."""
     if rows:
-        target.execute(sa.insert(table), [row._asdict() | {"game_id": game_id} for row in rows])
+        names, mark = ("game_id", *rows[0]._fields), "?" if target.dialect.name == "sqlite" else "%s"
+        insert = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({', '.join([mark] * len(names))})"
+        target.exec_driver_sql(insert, [(game_id, *row) for row in rows])
