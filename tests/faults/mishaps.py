@@ -27,6 +27,19 @@ def server_killed(server):
 
 
 @contextmanager
+def paused(server):
+    """As a virtual machine is, with its connections left open."""
+    processes = [server.process.pid, *server.workers()]
+    for process in processes:
+        os.kill(process, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        for process in processes:
+            os.kill(process, signal.SIGCONT)
+
+
+@contextmanager
 def database_crashed(postgres):
     postgres.stop()
     try:

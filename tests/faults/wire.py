@@ -21,6 +21,10 @@ def as_seat(server, player, route, body=None, *, now=None):
     return status, json.loads(answer)
 
 
+def is_healthy(server):
+    return ask(server, "/healthz")[0] == 200
+
+
 def metrics(server):
     return ask(server, "/metrics", authorization=f"Bearer {server.token}")[1].decode()
 

@@ -21,14 +21,14 @@ class Postgres:
     def __init__(self, programs: Path) -> None:
         self.programs, self.port = programs, free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="fairdeal-postgres-"))
-        self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+        self.user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
         self._numbers = count(1)
 
     def __enter__(self) -> Self:
-        if self._user:
-            shutil.chown(self.folder, self._user)
+        if self.user:
+            shutil.chown(self.folder, self.user)
         script = '"$1" stop --wait --mode=immediate --pgdata "$2/data"; rm -rf "$2"'
-        self._cleaner = cleaner(script, self.programs / "pg_ctl", self.folder, user=self._user, cwd="/")
+        self._cleaner = cleaner(script, self.programs / "pg_ctl", self.folder, user=self.user, cwd="/")
         options = "--username=fairdeal --auth=trust --encoding=UTF8 --no-locale --no-sync --wal-segsize=1"
         self._run("initdb", *options.split())
         self.start()
@@ -60,4 +60,4 @@ class Postgres:
 
     def _run(self, program: str, *arguments: str) -> None:
         call = [str(self.programs / program), *arguments, "--pgdata", str(self.folder / "data")]
-        subprocess.run(call, user=self._user, cwd=self.folder, capture_output=True, check=True)
+        subprocess.run(call, user=self.user, cwd=self.folder, capture_output=True, check=True)

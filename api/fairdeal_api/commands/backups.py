@@ -15,7 +15,7 @@ from typing import BinaryIO
 from fairdeal.files import sync_folder
 from fairdeal_api.errors import CommandError, StoreAwayError
 from fairdeal_api.settings import Settings
-from fairdeal_api.store import copying, opening
+from fairdeal_api.store import copying, opening, rollbacks
 from fairdeal_api.store.database import Database
 from fairdeal_api.store.games import freeze_games, seal_closed_games
 from fairdeal_api.store.reencrypting import reencrypt
@@ -86,7 +86,8 @@ def restore(settings: Settings, file: Path) -> None:
 def freeze(settings: Settings) -> None:
     with closing(Database.of(settings)) as database:
         opening.require_store(database)
-        print(f"Unfinished games frozen: {database.write(freeze_games)}. They can be read, and never go on.")
+        frozen = rollbacks.freeze_everything(database, rollbacks.identity(database)[1])
+        print(f"Unfinished games frozen: {frozen}. They can be read, and never go on.")
 
 
 def _require_new(file: Path) -> None:

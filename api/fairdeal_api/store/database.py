@@ -40,7 +40,7 @@ class Database:
         self.writer: Callable[[Change], Any] = lambda change: self.transact([change])[0]
         self.failures = 0
         """How often the store has been away."""
-        self._file: int | None = None
+        self._file = 0
         self._reads = self._engine(isolation_level="AUTOCOMMIT")
         self._reader: sa.Connection | None = None
         self._writes = self._engine(isolation_level="AUTOCOMMIT" if self.is_sqlite else "READ COMMITTED")
@@ -85,6 +85,7 @@ class Database:
         """Make a change in one transaction, which is durable when this returns. A wait of 0 has no limit."""
         with self._noting_failure():
             if self.is_sqlite:
+                self.require_same_file()
                 result: Result = self.writer(change)
                 return result
             with self._writes.begin() as connection:
@@ -106,8 +107,11 @@ class Database:
     def require_same_file(self) -> None:
         """SQLite would go on writing to a file that has been deleted or replaced, and nobody could read it again."""
         path = Path(self.url.database or "")
-        found = path.stat().st_ino if path.exists() else 0
-        self._file = found if self._file is None else self._file
+        try:
+            found = path.stat().st_ino
+        except FileNotFoundError:
+            found = 0
+        self._file = self._file or found
         if found != self._file:
             raise self.failed(f"{path} was replaced or deleted under this server: restart it")
 
