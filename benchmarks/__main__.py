@@ -3,17 +3,21 @@
 import argparse
 from importlib import import_module
 
+from benchmarks import service
+
 NAMES = ("verifying", "shuffling", "policy", "command", "scanning", "web", "service", "soak")
+CHOICES = (*NAMES, *service.PARTS)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(CHOICES))
     names = parser.parse_args().names or NAMES
-    if not set(names) <= set(NAMES):
-        parser.error(f"the benchmarks are {', '.join(NAMES)}")
+    if not set(names) <= set(CHOICES):
+        parser.error(f"the benchmarks are {', '.join(CHOICES)}")
     for name in names:
-        for result in import_module(f"benchmarks.{name}").results():
+        results = service.results((name,)) if name in service.PARTS else import_module(f"benchmarks.{name}").results()
+        for result in results:
             print(result, flush=True)
 
 

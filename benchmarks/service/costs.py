@@ -1,4 +1,4 @@
-"""What a usual table costs the server: four real clients play five rounds, each holding a view between moves."""
+"""What a usual table costs the server: four real clients play five rounds, each on its stream."""
 
 import asyncio
 import os

@@ -1,41 +1,48 @@
-"""From sending a move to each other seat's view of it, with every seat of every table holding a view."""
+"""From sending a move to each other seat's view of it, with every seat of every table waiting for one."""
 
 import asyncio
 import gc
 import time
+from collections.abc import AsyncIterator
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from benchmarks.measure import Result
+from benchmarks.measure import Result, ratio
 from benchmarks.service.costs import resident_megabytes
 from benchmarks.service.load import Connection, Table, percentile, unlimited_server
+from fairdeal.core import Json
 
 MOVES_A_SECOND, SECONDS = 40, 30
 
 
-async def measure(folder: Path) -> Result:
-    (few, few_mb), (many, many_mb) = [await _p99(folder / str(views), views) for views in (400, 4000)]
-    detail = f"{many * 1000:.1f} ms against {few * 1000:.1f} ms, in {many_mb:.0f} MB against {few_mb:.0f} MB"
-    return Result("p99 from a move to the other seats, 4,000 views held against 400", many / few, 3, detail)
+async def measure(folder: Path) -> list[Result]:
+    results = []
+    for kind in ("streams", "held views"):
+        (few, _), (many, memory) = [await _p99(folder / f"{views} {kind}", views, kind) for views in (400, 4000)]
+        what = f"p99 from a move to the other seats, with 4,000 {kind} against 400"
+        results += [ratio(what, many, few, 3), Result(f"A worker with 4,000 {kind}", memory, 230, "resident", " MB")]
+    return results
 
 
-async def _p99(folder: Path, views: int) -> tuple[float, float]:
+async def _p99(folder: Path, views: int, kind: str) -> tuple[float, float]:
     random, delays = Random(1), list[float]()
     sent: dict[tuple[str, int], tuple[int, float]] = {}
 
-    async def watch(table: Table, seat: int) -> None:
+    async def hold(connection: Connection, table: Table, seat: int) -> AsyncIterator[Json]:
         """The first wait is of any length, so that holds run out steadily, as they do on a server that has been up."""
-        connection, last, wait = Connection(server.port), table.last, random.uniform(1, 30)
-        try:
-            while True:
-                view = await connection.call(
-                    f"/v1/games/{table.game}/view?after={last}&wait={wait}", table.passes[seat]
-                )
+        last, wait = table.last, random.uniform(1, 30)
+        while True:
+            view = await connection.call(f"/v1/games/{table.game}/view?after={last}&wait={wait}", table.passes[seat])
+            yield view
+            last, wait = view["receipt"]["n"], 30
+
+    async def watch(table: Table, seat: int) -> None:
+        with closing(Connection(server.port)) as connection:
+            stream = connection.stream(f"/v1/games/{table.game}/stream?after={table.last}", table.passes[seat])
+            async for view in stream if kind == "streams" else hold(connection, table, seat):
                 moves = (sent[table.game, event["n"]] for event in view["events"] if "sig" in event)
                 delays.extend(time.perf_counter() - at for mover, at in moves if mover != seat)
-                last, wait = view["receipt"]["n"], 30
-        finally:
-            connection.close()
 
     async def move(table: Table) -> None:
         body = await table.next_move()

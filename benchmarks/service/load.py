@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,8 +17,8 @@ IDLE_SECONDS = 3
 """The server closes a connection that has been idle for a little longer."""
 
 
-def unlimited_server(folder: Path) -> Server:
-    return Server(folder, options=["--rate", "1000000"])
+def unlimited_server(folder: Path, database: str | None = None) -> Server:
+    return Server(folder, database, options=["--rate", "1000000"])
 
 
 class Connection:
@@ -41,6 +41,14 @@ class Connection:
             raise RuntimeError(f"{path}: {answer!r}")
         self._used = time.monotonic()
         return msgspec.json.decode(answer)
+
+    async def stream(self, path: str, authorization: str) -> AsyncIterator[Any]:
+        """Each message's data. Under HTTP/1.0, as nginx asks by default, nothing is chunked."""
+        reader, writer = self._streams = await asyncio.open_connection("127.0.0.1", self._port)
+        writer.write(f"GET {path} HTTP/1.0\r\nAuthorization: {authorization}\r\n\r\n".encode())
+        async for line in reader:
+            if line.startswith(b"data: "):
+                yield msgspec.json.decode(line[6:])
 
     def close(self) -> None:
         if self._streams:

@@ -23,13 +23,13 @@ async def measure(folder: Path) -> Result:
         moves = [(await Table.dealt(server)).move for _ in range(CLIENTS)]
         body = {name: bytes(KEY.sign(os.urandom(150))).hex() for name in ("pass", "event")}
         bare = [partial(Connection(port).call, "/move", "none", body) for _ in range(CLIENTS)]
-        rates = [(await _rate(moves), await _rate(bare)) for _ in range(SPELLS)]
+        rates = [(await rate(moves), await rate(bare)) for _ in range(SPELLS)]
     ours, against = map(max, zip(*rates, strict=True))
     detail = f"{ours:.0f} against {against:.0f}"
     return Result("Moves a second, against a minimal route", ours / against, 0.5, detail, at_least=True)
 
 
-async def _rate(clients: Sequence[Callable[[], Awaitable[object]]]) -> float:
+async def rate(clients: Sequence[Callable[[], Awaitable[object]]]) -> float:
     start = time.perf_counter()
 
     async def keep_asking(ask: Callable[[], Awaitable[object]]) -> int:

@@ -49,10 +49,11 @@ def database_crashed(postgres):
 
 
 @contextmanager
-def files_full(server):
+def files_full(*servers):
     """No worker, once it has started, can write a byte to any file."""
-    workers, usual = server.workers(), resource.getrlimit(resource.RLIMIT_FSIZE)
-    until(lambda: all(f'"pid": {pid}, "event": "every running turn' in server.log.read_text() for pid in workers))
+    workers = {pid: server.log for server in servers for pid in server.workers()}
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    until(lambda: all(f'"pid": {pid}, "event": "every running turn' in log.read_text() for pid, log in workers.items()))
     for worker in workers:
         resource.prlimit(worker, resource.RLIMIT_FSIZE, (0, usual[1]))
     yield
@@ -74,16 +75,17 @@ def database_read_only(url):
             connection.execute("SELECT pg_reload_conf()")
 
 
-def lossy_proxy(server, random, tally):
-    """Loses one answer in twenty, after the server has acted on the request."""
+def lossy_proxy(nodes, random, tally):
+    """Sends each request to any node, and loses one answer in twenty after the node has acted on the request."""
 
     def respond(request):
         try:
-            answer = forward(server.url, request)
+            answer = forward(random.choice(nodes).url, request)
         except Exception:  # the server is down, or died in mid-answer
             return DROP
         if answer.status == 503 and request.method == "POST":
             tally["writes refused"] += 1
+        tally["streams"] += request.route == "stream" and answer.status == 200
         if random.random() < 0.05:
             tally["answers dropped"] += 1
             return DROP

@@ -1,4 +1,4 @@
-"""Kill a server again and again under games in play: `python -m tests.faults.soak --kills 200`."""
+"""Kill and pause two nodes again and again under games in play: `python -m tests.faults.soak --kills 200`."""
 
 import argparse
 import sys
@@ -17,16 +17,19 @@ from tests.support.server import Server
 from tests.support.waiting import until
 
 STORES = ("sqlite", "postgresql")
-_ROTA = ("worker", "writes", "server", "database", "worker", "worker", "worker", "worker", "worker", "worker")
+PAUSE_SECONDS = 12
+"""At most. By then a node has lost its locks and been missed, and clients have given up on it."""
+_ROTA = ("worker", "writes", "server", "database", "pause", "worker", "worker", "worker", "worker", "worker", "worker")
 
 
-def soak(folder, postgres, *, kills, seconds, tables, seed):
+def soak(folder, postgres, *, kills, seconds, tables, seed, pause=PAUSE_SECONDS):
     """Raises if any player was wronged. Returns what was done and what was checked."""
     random, tally, end = Random(seed), Counter(), time.monotonic() + seconds
     database = postgres and postgres.new_database()
     with (
         Server(folder / "data", database, ["--workers", "2", "--rate", "0"]) as server,
-        mishaps.lossy_proxy(server, random, tally) as proxy,
+        Server(folder / "data", database, ["--rate", "0"]) as other,
+        mishaps.lossy_proxy([server, other], random, tally) as proxy,
         Crowd(proxy.url, server.token, folder / "players", tables=tables) as crowd,
     ):
         until(lambda: len(server.workers()) == 2)
@@ -36,13 +39,17 @@ def soak(folder, postgres, *, kills, seconds, tables, seed):
                 crowd.await_progress()
             mishap, step = _ROTA[step % len(_ROTA)], step + 1
             if mishap == "worker":
-                mishaps.kill_worker(server, random)
+                mishaps.kill_worker(random.choice([server, other]), random)
                 tally.update(["kills", "of a worker"])
             elif mishap == "server":
                 with mishaps.server_killed(server):
-                    tally.update(["kills", "of the whole server"])
+                    tally.update(["kills", "of a whole node"])
+            elif mishap == "pause":
+                with mishaps.paused(random.choice([server, other])):
+                    tally["pauses of a node"] += 1
+                    time.sleep(random.uniform(pause / 4, pause))
             elif mishap == "writes":
-                with mishaps.database_read_only(database) if postgres else mishaps.files_full(server):
+                with mishaps.database_read_only(database) if postgres else mishaps.files_full(server, other):
                     tally["spells of failing writes"] += 1
                     refused = tally["writes refused"]
                     until(lambda refused=refused: tally["writes refused"] >= refused + tables)
@@ -50,7 +57,8 @@ def soak(folder, postgres, *, kills, seconds, tables, seed):
                 with mishaps.database_crashed(postgres):
                     tally["PostgreSQL crashes"] += 1
         totals = crowd.finish()
-        assert '"status": 500' not in server.log.read_text(errors="replace")
+        assert not any('"status": 500' in node.log.read_text(errors="replace") for node in (server, other))
+        assert tally["streams"]
     return tally + totals
 
 

@@ -56,8 +56,7 @@ def test_a_node_is_paused_inside_a_move(serve, seated, database, clock):
             clock.run_until(lambda: timeouts(one, absent))
     assert sent.result()[0] == 503
     until(lambda: is_healthy(other))
-    play(client)
-    assert audit(other.backend, client) == "verified"
+    assert audit(other.backend, client) == "unconfirmed"
 
 
 @on_postgresql

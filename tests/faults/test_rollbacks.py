@@ -122,6 +122,7 @@ def test_a_player_who_joined_since_the_backup_is_told_that_the_game_is_frozen(se
     invite = server.backend.create_game(RULES).invites[0]
     saved = snapshot(store)
     client = join(invite)
+    client.wait(0)
     server.kill()
     for memory in server.folder.glob("*.seen"):
         memory.unlink()  # as on a new node, which cannot notice

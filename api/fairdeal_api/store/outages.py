@@ -39,7 +39,7 @@ class Heartbeat:
 
     def __init__(self, database: Database) -> None:
         self._database, self._name = database, secrets.token_hex(8)
-        self._own_beat = 0
+        self._own_beat, self._operator = 0, ""
         self.failures = -1
         """The store's failures as of the last beat. A worker that starts follows an outage, perhaps a short one."""
 
@@ -62,7 +62,7 @@ class Heartbeat:
                 break
         if is_outage:
             database.write_alone(sa.delete(workers).where(~workers.c.beat.between(now - OUTAGE_MS, now + OUTAGE_MS)))
-        if is_outage or not 0 <= now - self._own_beat < BEAT_MS:
+        if is_outage or operator != self._operator or not 0 <= now - self._own_beat < BEAT_MS:
             self._show_presence(now, operator)
         self.failures = failures
         everyone = min([now, *(other.beat for other in present)])
@@ -72,4 +72,4 @@ class Heartbeat:
         own = {"name": self._name, "beat": now, "operator": operator}
         if not self._database.write_alone(sa.update(workers).filter_by(name=self._name).values(own)):
             self._database.write_alone(sa.insert(workers).values(own))
-        self._own_beat = now
+        self._own_beat, self._operator = now, operator
