@@ -34,8 +34,8 @@ KEEP_ALIVE_SECONDS = 620
 MOST_LONG_IDLE, LONG_IDLE_SECONDS = 500, 5
 """While more connections than this are idle, the oldest last only that long."""
 PIECE_BYTES = 4096
-ORDINARY_BYTES, ORDINARY_PIECES = 8192, 16
-"""Past these, a request waits its turn for each further piece, whoever sent it."""
+ORDINARY_PIECES = 16
+"""Past these, or the ordinary bytes, a request waits its turn for each further piece, whoever sent it."""
 MOST_HEAD_BYTES, MOST_HEAD_LINES = 64 * 1024, 128
 """gunicorn's own limits allow 800 KB, in any number of lines if their names have an underscore."""
 
@@ -90,7 +90,7 @@ class _Connection:
         self._bytes += len(data)
         self._pieces += 1
         self._lines += data.count(b"\n")
-        if self._bytes > ORDINARY_BYTES or self._pieces > ORDINARY_PIECES:
+        if self._bytes > pacing.ORDINARY_BYTES or self._pieces > ORDINARY_PIECES:
             self._wait_turn()
         return data
 

@@ -2,7 +2,7 @@
 
 Each connection has a meter of the CPU that it really uses, from the first byte that is parsed to the last that is sent.
 While strangers together are within their share, nobody waits. Past it, each cost becomes a debt of time on an account,
-which is one route from one address, and the accounts in debt divide the share equally.
+which is about one route from one address, and the accounts in debt divide the share equally.
 """
 
 import time
@@ -21,6 +21,8 @@ EARNED_CPU = 0.0005
 BURST_SECONDS = 2
 """How much of their share strangers can save up."""
 LONGEST_DEBT_SECONDS = 15
+ORDINARY_BYTES = 8192
+"""A request that is no longer than this costs little before its credentials are checked, and need not wait."""
 SHORT_RUN, LONG_RUN = 0.004, 0.016
 """A run twice as long holds up twice as many moves for twice as long, so between these it pays by the square."""
 
@@ -85,12 +87,12 @@ class Meter:
         """The request has good credentials."""
         self._is_stranger, self.is_free = False, True
 
-    def wait_turn(self, slack: float = 0) -> None:
-        """Wait, in order of arrival, until the account owes at most `slack` seconds."""
+    def wait_turn(self) -> None:
+        """Wait, in order of arrival, until the account owes nothing."""
         account = _LEDGER.accounts.get(self.account)
-        if account and (account.paid_at - slack > time.monotonic() or (not slack and account.queue.locked())):
+        if account and (account.paid_at > time.monotonic() or account.queue.locked()):
             with self._waiting(), account.queue:
-                while (seconds := account.paid_at - slack - time.monotonic()) > 0:
+                while (seconds := account.paid_at - time.monotonic()) > 0:
                     gevent.sleep(seconds)
 
     def pay(self) -> None:

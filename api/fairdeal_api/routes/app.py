@@ -15,7 +15,6 @@ from fairdeal_api import metrics
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.logs import log
 from fairdeal_api.routes import callers, for_anyone, for_operator, for_seats, page, problems
-from fairdeal_api.routes.bodies import MOST_BYTES
 from fairdeal_api.routes.openapi import SCHEMAS
 
 _DOCUMENT = "api-docs.openapi_json"
@@ -41,7 +40,6 @@ def create_app(host: Host) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     app.config.update(
-        MAX_CONTENT_LENGTH=MOST_BYTES + 1,  # a chunked body is cut here silently, so one byte more shows that it was
         API_TITLE="fairdeal",
         API_VERSION=version("fairdeal"),
         OPENAPI_VERSION="3.1.0",

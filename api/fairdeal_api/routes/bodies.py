@@ -8,9 +8,10 @@ from typing import Any, NoReturn
 import flask_smorest
 import msgspec.json
 from flask import Request, Response
+from gunicorn.http.errors import ParseException
 from marshmallow import ValidationError
 from webargs.flaskparser import FlaskParser
-from werkzeug.exceptions import ClientDisconnected
+from werkzeug.exceptions import BadRequest
 
 from fairdeal import Fault
 from fairdeal.core import Json, read_json
@@ -29,11 +30,7 @@ Decorator = Callable[[Callable[..., Response]], Callable[..., Response]]
 class _Parser(FlaskParser):
     def load_json(self, req: Request, schema: object) -> Any:
         """No body at all is an empty object."""
-        data = req.get_data()
-        if len(data) > MOST_BYTES:
-            raise too_large()
-        if len(data) < (req.content_length or 0):
-            raise ClientDisconnected
+        data = _read_body(req)
         if not data:
             return {}
         if (req.content_type or "").partition(";")[0].strip().lower() != "application/json":
@@ -55,6 +52,20 @@ class _Parser(FlaskParser):
             name, messages = next(iter(messages.items()))
             path += [] if name == "_schema" else [ascii(name).strip("'")[:40]]
         raise ProblemError("malformed_event", f"{'.'.join(path[1:]) or 'the request'}: {messages[0]}")
+
+
+def _read_body(req: Request) -> bytes:
+    """werkzeug's way would set aside 64 KiB for each body that stalls, and take one that is cut short for whole."""
+    promised = req.content_length or 0
+    try:
+        data: bytes = req.input_stream.read(MOST_BYTES + 1) if promised <= MOST_BYTES else b""
+    except (OSError, ParseException):  # of a chunk or a trailer
+        raise BadRequest from None
+    if max(promised, len(data)) > MOST_BYTES:
+        raise ProblemError("malformed_event", "the body is over 64 KiB", status=413)
+    if len(data) < promised:
+        raise BadRequest
+    return data
 
 
 def _commas_outside_strings(data: bytes) -> int:
@@ -90,10 +101,6 @@ def _problem(status: int) -> Json:
     wait = {"Retry-After": {"description": "Seconds to wait", "required": True, "schema": {"type": "integer"}}}
     headers = {"headers": wait} if status in RETRY else {}
     return {"description": HTTPStatus(status).phrase, "content": {PROBLEM_TYPE: {"schema": ref("Problem")}}, **headers}
-
-
-def too_large() -> ProblemError:
-    return ProblemError("malformed_event", "the body is over 64 KiB", status=413)
 
 
 def answer(document: object, status: int = 200) -> Response:

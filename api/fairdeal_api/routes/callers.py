@@ -5,7 +5,7 @@ import ipaddress
 import re
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -18,12 +18,11 @@ from fairdeal_api.hosting.host import Host
 from fairdeal_api.store.games import no_such_game
 
 BURST_SECONDS = 20
+ACCOUNTS_A_ROUTE = 8
 MOST_KNOWN_PASSES = 20_000
-UNKNOWN_PASS_SLACK_SECONDS = 10
-"""A new pass is checked at once, unless its address owes this long for bad ones, as in a flood."""
 
 _known_passes: OrderedDict[int, None] = OrderedDict()
-"""Hashes of the passes that were good when last shown, the oldest first. They save a wait, and never a check."""
+"""Hashes of passes that were good when last shown, the oldest first. A long body with one waits behind no stranger."""
 
 
 def host() -> Host:
@@ -40,16 +39,16 @@ def game_id(game: str) -> str:
 def wait_turn() -> None:
     """Before any route: say who pays for the request if it proves a stranger's, and wait until that payer may go on."""
     meter, credentials = pacing.meter(), _credentials()
-    route = "preflight" if request.method == "OPTIONS" else request.endpoint
     if hash(credentials) in _known_passes and _is_for_a_seat():
         meter.account = hash(credentials)
     elif is_operator():
         meter.account, g.trusted = "operator", True
     elif credentials and (_is_for_a_seat() or request.blueprint == "operator"):
-        meter.account = address(), route, "with credentials"
-        meter.wait_turn(UNKNOWN_PASS_SLACK_SECONDS)
+        meter.account = _account(), "with credentials"
+        if (request.content_length or 0) > pacing.ORDINARY_BYTES:
+            meter.wait_turn()
     else:
-        meter.account = address(), route
+        meter.account = _account()
         meter.bill()
         meter.wait_turn()
         if _is_for_a_seat():
@@ -70,6 +69,12 @@ def settle(status: int) -> None:
     else:
         meter.bill()
         _known_passes.pop(shown, None)
+
+
+def _account() -> Hashable:
+    """An address has a few for each route, so that its honest callers seldom share one with a costly caller."""
+    route = "preflight" if request.method == "OPTIONS" else request.endpoint
+    return address(), route, hash((request.view_args or {}).get("game")) % ACCOUNTS_A_ROUTE
 
 
 def _is_for_a_seat() -> bool:

@@ -4,13 +4,12 @@ import json
 from http import HTTPStatus
 
 from flask import Response, g, request
-from gunicorn.http.errors import ParseException
-from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed
 
 from fairdeal import Fault
 from fairdeal_api.errors import ProblemError, StoreAwayError
 from fairdeal_api.logs import log_failure
-from fairdeal_api.routes.bodies import PROBLEM_TYPE, RETRY, too_large
+from fairdeal_api.routes.bodies import PROBLEM_TYPE, RETRY
 from fairdeal_api.routes.callers import admit_anyone
 
 
@@ -45,11 +44,9 @@ def _problem(error: Exception) -> ProblemError:
         return error
     if isinstance(error, Fault):
         return ProblemError(error.code, str(error), reason=error.reason, facts=error.facts)
-    if isinstance(error, RequestEntityTooLarge):
-        return too_large()
     if isinstance(error, HTTPException) and error.code in (404, 405):
         return ProblemError("no_such_route", "there is no such route: /openapi.json lists them", status=error.code)
-    if isinstance(error, HTTPException | ParseException) and not isinstance(error, InternalServerError):
+    if isinstance(error, HTTPException) and not isinstance(error, InternalServerError):
         return ProblemError("malformed_event", "the request could not be read to its end", status=400)
     log_failure("a request failed", getattr(error, "original_exception", None) or error, route=request.endpoint)
     if isinstance(error, StoreAwayError):
