@@ -1,6 +1,7 @@
 """Whether this node can serve: it has a store that takes writes, and the keys of every game in play."""
 
 import time
+from typing import Any
 
 import gevent
 from gevent.event import Event
@@ -15,7 +16,7 @@ from fairdeal_api.vault import Vault
 
 SILENCE_SECONDS = 5
 """Since the last good heartbeat, after which the store counts as away although nothing has failed."""
-ANSWER_SECONDS = 2
+ANSWER_SECONDS, LOOK_DELAY_SECONDS = 2, 0.02
 
 
 class Health:
@@ -28,6 +29,7 @@ class Health:
         self._newest_game = 0
         self._unservable: dict[str, games.GameRow] = {}
         self._lacks_key = False
+        self._next_look: Any = None
 
     @property
     def is_beating(self) -> bool:
@@ -47,7 +49,8 @@ class Health:
         """Raises why this node should get no traffic."""
         if not self.has_store and not self._beaten.wait(ANSWER_SECONDS):
             raise StoreAwayError("the last heartbeat failed, or has not been answered")
-        looking = gevent.spawn(self._look_quietly)  # a store that hangs must not hang the answer
+        # Apart, so that a store that hangs cannot hang the answer. Callers who come together share one look.
+        looking = self._next_look = self._next_look or gevent.spawn(self._look_quietly)
         looking.join(ANSWER_SECONDS)
         if not looking.value:
             raise StoreAwayError("the store did not answer")
@@ -73,6 +76,8 @@ class Health:
         self._lacks_key = lacks_key
 
     def _look_quietly(self) -> bool:
+        time.sleep(LOOK_DELAY_SECONDS)
+        self._next_look = None
         try:
             self.look_for_missing_keys()
         except StoreAwayError:
