@@ -10,7 +10,7 @@ services:
   # It has no depends_on, so that it stops with the server and not before: turns run while the server does.
   proxy:
     <<: *service
-    image: nginx:1.31
+    image: nginx:1.30
     ports: ["0.0.0.0:443:443"] # over IPv6, Docker would show every player as one address
     volumes:
       - ./nginx/nginx.conf:/etc/nginx/nginx.conf:ro
