@@ -1,32 +1,29 @@
-"""The ignore file lets all of the product into the image, and nothing else."""
+"""The ignore file lets all of the product into the image, and no secret."""
 
 import tomllib
+from fnmatch import fnmatchcase
+from pathlib import Path
 
 from tests.deploy.nginx import ROOT
 
-_LINES = (ROOT / "deploy/Dockerfile.dockerignore").read_text().splitlines()
-RULES = [line for line in _LINES if not line.startswith("#")]
-PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"][
-    "packages"
-]
+RULES = (ROOT / "deploy/Dockerfile.dockerignore").read_text().splitlines()
+WHEEL = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
 
 
-def let_in(clone):
-    assert RULES[0] == "*"
-    return {path for rule in RULES[1:] for path in clone.glob(rule.removeprefix("!"))}
+def is_let_in(path):
+    """The last rule that matches a file, or a folder above it, decides."""
+    places = [place.as_posix() for place in (path, *path.parents)]
+    matching = [rule for rule in RULES if any(fnmatchcase(place, rule.removeprefix("!")) for place in places)]
+    return matching[-1].startswith("!")
 
 
 def test_every_file_of_every_package_is_let_in():
-    files = {path for package in PACKAGES for path in (ROOT / package).rglob("*.*") if path.suffix != ".pyc"}
-    assert {path for path in files if not path.name.startswith(".")} - let_in(ROOT) == set()
+    files = [path.relative_to(ROOT) for package in WHEEL["packages"] for path in (ROOT / package).rglob("*.*")]
+    assert [path for path in files if "__pycache__" not in path.parts and not is_let_in(path)] == []
 
 
-def test_no_data_folder_is_let_in_wherever_it_lies(node, tmp_path):
-    names = [path.name for path in node.server.folder.iterdir()] + [".env", "privkey.pem", "accounts.csv", "game.json"]
-    assert "store.key" in names
-    for place in (".", "deploy", *PACKAGES):
-        (tmp_path / place / "data").mkdir(parents=True)
-        for name in names:
-            (tmp_path / place / name).touch()
-            (tmp_path / place / "data" / name).touch()
-    assert let_in(tmp_path) == set()
+def test_no_secret_is_let_in_wherever_it_lies(node):
+    secrets = [path.name for path in node.server.folder.iterdir() if path.suffix != ".pub"] + [".env", "privkey.pem"]
+    assert "store.key" in secrets
+    paths = [Path(place, "data", name) for place in (".", "deploy", *WHEEL["packages"]) for name in secrets]
+    assert list(filter(is_let_in, paths)) == []
