@@ -90,7 +90,7 @@ def test_addresses_that_the_server_gives_stay_under_the_prefix(node, proxy):
     created = leads_to("/v1/games", "POST", {"Authorization": f"Bearer {node.server.token}"})
     game = created.removeprefix(f"{base}/v1/games/")
     assert node.record(game)["events"]
-    assert leads_to("/") == leads_to("/verify/") == f"{base}/verify"
+    assert leads_to("/") == leads_to("/verify/") == leads_to("/verify%2F") == f"{base}/verify"
     assert leads_to("/join/") == f"{base}/join"
     assert leads_to(f"/verify%23game={game}") == f"{base}/verify#game={game}"
     assert leads_to(f"/v1/games/{game}.", headers={"Accept": "text/html"}) == created
