@@ -100,6 +100,14 @@ def test_addresses_that_the_server_gives_stay_under_the_prefix(node, proxy):
 
 
 @shipped
+def test_the_openapi_documents_paths_lead_to_the_server(node, proxy):
+    document = json.loads(proxy.call("GET", f"{proxy.prefix}/openapi.json", headers={"Accept-Encoding": "gzip"}).data)
+    [server] = document.pop("servers", [{"url": ""}])
+    assert document == node.document
+    assert proxy.call("GET", f"{server['url']}/v1/operator").status == 200
+
+
+@shipped
 def test_no_secret_reaches_the_log_or_the_disk(node, proxy):
     seat = node.playing()
     ticket, path = seat.ticket(), f"{proxy.prefix}/v1/games/{seat.game}/events"
