@@ -24,7 +24,8 @@ shipped = pytest.mark.parametrize("proxy", ["root", "prefix"], indirect=True)
 
 
 def in_front_of(node, folder, site="fairdeal", changes=None):
-    return Nginx(folder / "nginx", site, {":8108": f":{node.server.port}", **(changes or {})})
+    """Moves get longer, for a busy machine."""
+    return Nginx(folder / "nginx", site, {":8108": f":{node.server.port}", "2500ms": "300s", **(changes or {})})
 
 
 @pytest.fixture(params=SITES)

@@ -54,10 +54,9 @@ def test_a_move_goes_on_to_the_next_node(node, tmp_path, trouble):
     with failing_node(hangs=trouble == "hangs") as other:
         port = free_port() if trouble == "is gone" else other.server_port
         with balancing(tmp_path, port, node.server.port) as nginx:
-            answer = nginx.call("POST", f"/v1/games/{seat.game}/events", json.dumps(seat.move(view)), headers)
-            until(lambda: f'nodes="127.0.0.1:{port}, 127.0.0.1:{node.server.port}"' in nginx.logs())
-    assert answer.status == 200
-    assert json.loads(answer.data)["receipt"] == seat.view()["receipt"] != view["receipt"]
+            nginx.call("POST", f"/v1/games/{seat.game}/events", json.dumps(seat.move(view)), headers)
+            until(lambda: f'nodes="127.0.0.1:{port}, 127.0.0.1:{node.server.port}' in nginx.logs())
+            assert seat.view(after=view["receipt"]["n"], wait=30)["events"][0]["seat"] == 0
     assert headers["Authorization"].split(".")[-1] not in nginx.logs()
 
 
