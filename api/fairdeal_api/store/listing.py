@@ -97,4 +97,6 @@ def _run(by_term: bool, by_ref: bool, order: str) -> sa.Executable:
     query = query.where(place > sa.tuple_(*bounds[:2]), place < sa.tuple_(*bounds[2:]))
     if order == "stored":
         query = query.where(game_id > sa.bindparam("after"))
+    elif not by_ref:  # always true. Its index asks for it, so PostgreSQL cannot scan that one for a common ref
+        query = query.where(game_id > sa.literal_column("0"))
     return query.order_by(*(part.desc() if order == "newest" else part for part in key)).limit(sa.bindparam("count"))

@@ -23,7 +23,7 @@ _THESE = games.c.id.in_(sa.bindparam("ids", expanding=True))
 _IS_BEHIND = games.c.noted != games.c.state
 _NOTE = sa.update(games).where(_THESE).values(noted=games.c.state)
 _MADE = sa.select(entries.c.game_id, entries.c.state).where(entries.c.game_id.in_(sa.bindparam("ids", expanding=True)))
-_BEHIND = sa.select(games.c.id).where(_IS_BEHIND).order_by(games.c.id).limit(BATCH)
+_BEHIND = sa.select(games.c.id).where(_IS_BEHIND).order_by(games.c.opened).limit(BATCH)
 
 
 def note_events(connection: sa.Connection, game_id: int, new: Sequence[Json]) -> None:

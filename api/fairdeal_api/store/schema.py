@@ -55,8 +55,8 @@ games = sa.Table(
     sa.Column("request_hash", sa.Text),
     sa.Column("epoch", sa.BigInteger, nullable=False, server_default="0"),  # it goes on only in the one it opened in
     sa.Column("noted", sa.Text, nullable=False, server_default=""),  # the state that `results` last saw it in
-    sa.Index("ix_games_unnoted", "id", sqlite_where=_UNNOTED, postgresql_where=_UNNOTED),
-    sa.Index("ix_games_listed", "state", "opened", "id"),
+    sa.Index("ix_games_unnoted", "opened", sqlite_where=_UNNOTED, postgresql_where=_UNNOTED),
+    sa.Index("ix_games_listed", "state", "opened", "id", postgresql_where=sa.text("id > 0")),  # see `listing`
     sa.Index("ix_games_by_ref", "ref", "state", "opened", "id", sqlite_where=_WITH_REF, postgresql_where=_WITH_REF),
     sa.Index("ix_games_epoch", "epoch", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
     sa.Index("ix_games_state", "state", "id"),
@@ -110,7 +110,7 @@ terms = sa.Table(
     sa.Column("ref", sa.BigInteger),  # a hash too
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("opened", sa.BigInteger, nullable=False),
-    sa.Index("ix_terms_listed", "term", "state", "opened", "game_id"),
+    sa.Index("ix_terms_listed", "term", "state", "opened", "game_id", postgresql_where=sa.text("game_id > 0")),
     sa.Index(
         "ix_terms_by_ref",
         *("term", "ref", "state", "opened", "game_id"),

@@ -24,13 +24,18 @@ _PLACE_ENTRIES = sa.text(
 def upgrade() -> None:
     """Rows go in before their indexes are built, which is many times faster."""
     connection = op.get_bind()
-    if connection.dialect.name == "postgresql":
+    is_postgresql = connection.dialect.name == "postgresql"
+    if is_postgresql:
         op.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        op.execute("SET LOCAL jit = off")  # compiling each batch's query would be most of the time
     _create_tables()
     for index in ("ix_games_opened", "ix_games_ref"):
         op.drop_index(index)
     op.add_column("games", sa.Column("noted", sa.Text, nullable=False, server_default=""))
-    op.execute("UPDATE games SET noted = state")
+    if is_postgresql:  # which leaves no dead copy of each row
+        op.execute("ALTER TABLE games ALTER noted TYPE text USING state")
+    else:
+        op.execute("UPDATE games SET noted = state")
     op.execute("INSERT INTO delivery VALUES (1, 0, 0, '', 0)")
 
     op.execute("CREATE TABLE unplaced (at BIGINT, game_id BIGINT, state TEXT, head TEXT)")
@@ -44,7 +49,7 @@ def upgrade() -> None:
     op.drop_table("unplaced")
 
     _create_indexes()
-    if connection.dialect.name == "postgresql" and connection.scalar(_NEXT_GAMES, {"after": 0}):
+    if is_postgresql and connection.scalar(_NEXT_GAMES, {"after": 0}):
         op.execute("ANALYZE games, summaries, terms, entries")
 
 
@@ -90,10 +95,12 @@ def _create_indexes() -> None:
         return {"sqlite_where": sa.text(condition), "postgresql_where": sa.text(condition)}
 
     with_ref = only("ref IS NOT NULL")
-    op.create_index("ix_games_unnoted", "games", ["id"], **only("noted <> state"))
-    op.create_index("ix_games_listed", "games", ["state", "opened", "id"])
+    op.create_index("ix_games_unnoted", "games", ["opened"], **only("noted <> state"))
+    op.create_index("ix_games_listed", "games", ["state", "opened", "id"], postgresql_where=sa.text("id > 0"))
     op.create_index("ix_games_by_ref", "games", ["ref", "state", "opened", "id"], **with_ref)
-    op.create_index("ix_terms_listed", "terms", ["term", "state", "opened", "game_id"])
+    op.create_index(
+        "ix_terms_listed", "terms", ["term", "state", "opened", "game_id"], postgresql_where=sa.text("game_id > 0")
+    )
     op.create_index("ix_terms_by_ref", "terms", ["term", "ref", "state", "opened", "game_id"], **with_ref)
     op.create_index("ix_entries_once", "entries", ["game_id", "state"], unique=True)
     op.create_index("ix_entries_position", "entries", ["position"], unique=True)
