@@ -38,6 +38,9 @@ def upgrade() -> None:
         op.execute("UPDATE games SET noted = state")
     op.execute("INSERT INTO delivery VALUES (1, 0, 0, '', 0)")
 
+    needs_statistics = is_postgresql and connection.scalar(_NEXT_GAMES, {"after": 0})
+    if needs_statistics:  # a store fresh from `pg_restore` has none, and each batch would scan all its events
+        op.execute("ANALYZE games, events, accounts")
     op.execute("CREATE TABLE unplaced (at BIGINT, game_id BIGINT, state TEXT, head TEXT)")
     ids: Sequence[int] = [0]
     while ids := connection.scalars(_NEXT_GAMES, {"after": ids[-1]}).all():
@@ -49,8 +52,8 @@ def upgrade() -> None:
     op.drop_table("unplaced")
 
     _create_indexes()
-    if is_postgresql and connection.scalar(_NEXT_GAMES, {"after": 0}):
-        op.execute("ANALYZE games, summaries, terms, entries")
+    if needs_statistics:
+        op.execute("ANALYZE summaries, terms, entries")
 
 
 def _create_tables() -> None:
