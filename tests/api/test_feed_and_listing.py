@@ -164,7 +164,7 @@ def test_a_closing_that_commits_late_is_not_skipped(ready):
 @on_postgresql
 def test_nobody_waits_for_a_node_that_is_paused_while_it_gives_positions(ready):
     ready.write(lambda connection: add_noted(connection, 1, "playing"))
-    write = ready.writer
+    write = ready.write
 
     def close(connection):
         connection.exec_driver_sql("SET LOCAL lock_timeout = 1")
@@ -172,10 +172,10 @@ def test_nobody_waits_for_a_node_that_is_paused_while_it_gives_positions(ready):
         results.fill_in(connection, [1])
 
     def paused(change):
-        ready.writer = write
+        ready.write = write
         return write(lambda connection: (change(connection), ready.write(close), read(ready)[0]))
 
-    ready.writer = paused
+    ready.write = paused
     assert feed.place_entries(ready) == (True, None, [])
     assert read(ready)[0] == [1]
     assert order(ready) == [(1, "locked"), (1, "frozen")]

@@ -41,6 +41,7 @@ class Sender:
         database = self._host.database
         if not (turn := deliveries.due(database)):
             return
+        self._host.check_store()  # one that is half restored would give entries with parts missing
         keys = webhook_setup.signing_keys(self._host.vault.folder)  # first, so that a node without them takes no turn
         turn = deliveries.hold(database, turn, TURN_SECONDS, turn.failures)
         while turn:

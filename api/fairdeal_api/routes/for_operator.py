@@ -64,6 +64,7 @@ def list_games(query: Json) -> Response:
 @routes.answers("Entries", 401, 410, 422)
 def feed(query: Json) -> Response:
     """Games in the order in which they ended, were aborted or were frozen."""
+    host().check_store()
     entries, cursor = closings.page(host().database, query.get("cursor"), query["limit"])
     return answer({"entries": entries, "cursor": cursor})
 

@@ -65,8 +65,6 @@ def page(database: Database, cursor: str | None, limit: int) -> tuple[list[Json]
     place_entries(database)
     with database.snapshot() as connection:
         epoch, place = connection.scalar(sa.select(operation.c.epoch)), Place()
-        if epoch is None:
-            raise ProblemError("store_away", "the store is being restored: try again")
         if cursor:
             given_in, position, stamp = cursor.split("-")
             place = Place(int(position), stamp)
@@ -87,8 +85,6 @@ def closings(connection: sa.Connection, after: int, limit: int) -> list[tuple[Pl
     listed = listing.rows(connection, [row.game_id for row in rows])
     found = []
     for row in rows:
-        if row.game is None:  # `pg_restore` has loaded the entries, and not yet the games
-            break
         name = digest("feed-entry", [row.game, row.state, row.head])[:32]
         entry = {"id": name, "kind": row.kind, **listed.get(row.game_id, {})}
         entry |= {"game": row.game, "state": row.state, "closed": row.at, "erased": row.game_id not in listed}
