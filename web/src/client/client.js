@@ -1,12 +1,13 @@
-// One seat on a server: a Player, its storage and its requests.
+// One seat on a server: a Player, its storage and its connection.
 
 import { readGame } from "../inputs/games.js";
-import { Refused, ServiceError, Untrusted } from "./errors.js";
+import { Connection } from "./connection.js";
+import { Refused, ServiceError } from "./errors.js";
 import { Invite } from "./invite.js";
 import { Keeper } from "./keeper.js";
-import { Transport, following, pause } from "./transport.js";
+import { following } from "./timing.js";
+import { Transport } from "./transport.js";
 
-const PASS_MS = 600_000;
 const LONGEST_WAIT = 30;
 const REFUSALS = ["stale_anchor", "illegal_move", "out_of_order", "bad_signature", "bad_commitment", "bad_pass", "wrong_seat", "malformed_event"];
 
@@ -25,11 +26,8 @@ const REFUSALS = ["stale_anchor", "illegal_move", "out_of_order", "bad_signature
 export class Client {
   #keeper;
   #player;
-  #transport;
+  #connection;
   #closing = new AbortController();
-  #frozen = false;
-  /** @type {{n: number, at: number} | null} The server's deadline, and the event that it was given for. */
-  #deadline = null;
   /** The position of the last event that a call has returned. */
   #returned = -1;
 
@@ -41,7 +39,7 @@ export class Client {
   constructor(keeper, transport) {
     this.#keeper = keeper;
     this.#player = keeper.player;
-    this.#transport = transport;
+    this.#connection = new Connection(keeper, transport);
     if (keeper.resumed) this.#returned = this.#history.last;
   }
 
@@ -101,7 +99,7 @@ export class Client {
 
   /** @returns {"move" | null} */
   get due() {
-    return this.#player.due === "move" && !this.#frozen ? "move" : null;
+    return this.#player.due === "move" && !this.#connection.lost ? "move" : null;
   }
 
   /** What the operator was caught at, or null. */
@@ -111,8 +109,7 @@ export class Client {
 
   /** Of the running turn, by the server's clock, or null. */
   get secondsLeft() {
-    if (this.#deadline?.n !== this.#history.last) return null;
-    return Math.max(0, this.#deadline.at - this.#transport.now()) / 1000;
+    return this.#connection.secondsLeft;
   }
 
   /** What this seat may see, in the form that a policy takes. */
@@ -138,6 +135,7 @@ export class Client {
   /** Ends every call in progress. The game goes on. */
   close() {
     this.#closing.abort(new ServiceError("closed", "this client is closed"));
+    this.#connection.close();
   }
 
   /**
@@ -147,13 +145,12 @@ export class Client {
   async wait({ seconds = 25, signal } = {}) {
     if (typeof seconds !== "number" || !(seconds >= 0)) throw new TypeError("seconds is a number, 0 or more");
     const until = performance.now() + Math.min(seconds, LONGEST_WAIT) * 1000;
-    const left = () => Math.max(0, until - performance.now());
     return this.#call(signal, async (signal) => {
       const from = this.#returned;
+      const { lost } = this.#connection; // If the game turns out to be there after all, a move may be due.
       while (!this.finished) {
-        await this.#advance(signal, this.#history.last > from ? 0 : Math.ceil(left() / 1000));
-        if (this.#history.last > from || left() === 0) break;
-        await pause(Math.min(left(), 250), signal);
+        await this.#advance(signal, this.#history.last > from ? 0 : until);
+        if (this.#history.last > from || performance.now() >= until || lost) break;
       }
     });
   }
@@ -194,7 +191,7 @@ export class Client {
   async #call(signal, task) {
     await following([this.#closing.signal, signal], async (joint) => {
       this.#player.checkTrust();
-      await task(joint);
+      await this.#connection.during(() => task(joint));
       await this.#keeper.flush();
     });
     const events = structuredClone(this.#history.log.events.slice(this.#returned + 1));
@@ -206,22 +203,22 @@ export class Client {
   async #catchUp(signal) {
     this.#player.checkTrust();
     try {
-      if (!this.finished) await this.#advance(signal, 0);
+      if (!this.finished) await this.#connection.during(() => this.#advance(signal, 0));
     } catch (error) {
-      if (!this.#frozen || error instanceof Untrusted) throw error;
+      if (!(error instanceof ServiceError && error.code === "frozen")) throw error;
     }
   }
 
   /**
    * Looks at the table, and sends the join and the reveal when they are due.
    * @param {AbortSignal} signal
-   * @param {number} held
+   * @param {number} until The `performance.now()` up to which it may wait for a view.
    */
-  async #advance(signal, held) {
+  async #advance(signal, until) {
     const { joined, due } = this.#player;
     // A join whose answer was lost shows in the record.
-    if (!joined && this.#keeper.resumed) await this.#look(signal);
-    if (this.#player.joined) await this.#look(signal, joined && due !== "reveal" ? held : 0);
+    if (!joined && this.#keeper.resumed) await this.#connection.look(signal);
+    if (this.#player.joined) await this.#connection.watch(joined && due !== "reveal" ? until : 0, signal);
     try {
       if (!this.#player.joined && !this.finished) await this.#submit(() => this.#player.join(), signal);
     } catch (error) {
@@ -232,26 +229,6 @@ export class Client {
   }
 
   /**
-   * @param {AbortSignal} signal
-   * @param {number} [held]
-   */
-  async #look(signal, held = 0) {
-    if (this.#player.joined) {
-      try {
-        return await this.#ask(`view?after=${this.#history.last}&wait=${held}`, { held, signal });
-      } catch (error) {
-        if (!(error instanceof ServiceError && error.code === "key_retired")) throw error;
-      }
-    }
-    await this.#keeper.receive(await this.#record(signal));
-  }
-
-  /** @param {AbortSignal} signal */
-  #record(signal) {
-    return this.#transport.send(`/v1/games/${this.game}`, { signal });
-  }
-
-  /**
    * Sends one of this seat's events, and signs it again for as long as it is overtaken and still stands.
    * @param {() => Promise<Signed | null>} sign Throws if the event cannot be made now, and gives null if none is needed.
    * @param {AbortSignal} signal
@@ -259,19 +236,15 @@ export class Client {
   async #submit(sign, signal) {
     const signed = () => this.#keeper.signing(sign);
     for (let request = await signed(); request; ) {
-      const after = this.#history.last;
-      const body = request.event.type === "join" ? { ...request, invite: this.#keeper.invite.token } : request;
       let refusal = null;
       try {
-        await this.#ask(`events?after=${after}`, { body, signal });
+        await this.#connection.send(request, signal);
       } catch (error) {
-        if (!(error instanceof ServiceError)) throw error;
-        this.#frozen ||= error.code === "frozen";
-        if (![...REFUSALS, "key_retired"].includes(error.code)) throw error;
+        if (!(error instanceof ServiceError && [...REFUSALS, "key_retired"].includes(error.code))) throw error;
         refusal = error;
       }
       if (this.#history.holds(request)) return;
-      await this.#look(signal);
+      await this.#connection.look(signal);
       if (this.#history.holds(request)) return;
       const next = await signed();
       if (next?.anchor === request.anchor) {
@@ -280,21 +253,5 @@ export class Client {
       }
       request = next;
     }
-  }
-
-  /**
-   * Makes a request under this seat's pass, and takes in the view that comes back.
-   * @param {string} route
-   * @param {import("./transport.js").Request} request
-   */
-  async #ask(route, request) {
-    const pass = () => this.#player.pass(this.#transport.now() + PASS_MS);
-    const view = await this.#transport.send(`/v1/games/${this.game}/${route}`, { ...request, pass });
-    await this.#keeper.receive(view, () => this.#record(request.signal));
-    if (view.receipt?.n === this.#history.last) {
-      this.#deadline = Number.isSafeInteger(view.table?.deadline) ? { n: view.receipt.n, at: view.table.deadline } : null;
-    }
-    this.#frozen = view.state === "frozen" && !this.finished;
-    if (this.#frozen) throw new ServiceError("frozen", "the server was restored from a backup, and this game will never go on");
   }
 }

@@ -2,8 +2,8 @@
 
 import { MAX_BYTES, parseJson } from "../core/json-parser.js";
 import { ServiceError, untrusted } from "./errors.js";
+import { TIMES, following, pause } from "./timing.js";
 
-const ATTEMPT_MS = 20_000;
 const RETRIED = [429, 502, 503, 504, 520, 521, 522, 523, 524]; // From 520 on, Cloudflare's.
 
 /**
@@ -13,38 +13,6 @@ const RETRIED = [429, 502, 503, 504, 520, 521, 522, 523, 524]; // From 520 on, C
  * @property {number} [held] Seconds for which the server may hold its answer.
  * @property {AbortSignal} signal
  */
-
-/**
- * Waits, or rejects as soon as the signal is aborted.
- * @param {number} ms
- * @param {AbortSignal} signal
- */
-export async function pause(ms, signal) {
-  await following([signal], (timed) => new Promise((resolve) => timed.addEventListener("abort", resolve)), ms);
-  signal.throwIfAborted();
-}
-
-/**
- * Runs a task under a signal that follows all of these, and that may also time out.
- * @template T
- * @param {(AbortSignal | undefined)[]} signals
- * @param {(signal: AbortSignal) => Promise<T>} task
- * @param {number} [ms]
- * @returns {Promise<T>}
- */
-export async function following(signals, task, ms) {
-  const joint = new AbortController();
-  const follow = () => joint.abort(signals.find((signal) => signal?.aborted)?.reason);
-  for (const signal of signals) signal?.throwIfAborted();
-  for (const signal of signals) signal?.addEventListener("abort", follow);
-  const timer = ms === undefined ? undefined : setTimeout(() => joint.abort(), ms);
-  try {
-    return await task(joint.signal);
-  } finally {
-    clearTimeout(timer);
-    for (const signal of signals) signal?.removeEventListener("abort", follow);
-  }
-}
 
 /** The body, or null if it is larger than any record. Bytes are counted after decompression. @param {Response} response */
 export async function readBody(response) {
@@ -58,6 +26,13 @@ export async function readBody(response) {
     chunks.push(value);
   }
   return new Blob(chunks);
+}
+
+/** The body as text, or undefined if it is too large. React Native's `fetch` has no `body`. @param {Response} response */
+async function readText(response) {
+  if (response.body) return (await readBody(response))?.text();
+  const text = await response.text();
+  return text.length > MAX_BYTES ? undefined : text;
 }
 
 /** @param {string} text @returns {any} Undefined if it is not JSON. */
@@ -98,13 +73,14 @@ export class Transport {
    * @param {{allowHttp?: boolean, patience?: number}} options
    */
   constructor(server, { allowHttp = false, patience = 60 }) {
-    const { protocol, hostname } = new URL(server);
+    const { protocol, host, hostname } = new URL(server);
     if (protocol !== "https:" && !allowHttp && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)) {
       throw new TypeError("plain HTTP would show your cards to the network: use https, or pass allowHttp");
     }
     if (typeof patience !== "number" || !(patience >= 0 && patience <= 86_400)) {
       throw new TypeError("patience is a number of seconds, from 0 to 86400");
     }
+    this.host = host;
     this.#server = server;
     this.#patience = patience * 1000;
   }
@@ -112,6 +88,13 @@ export class Transport {
   /** The server's time, as well as it is known. */
   now() {
     return Date.now() + this.#offset;
+  }
+
+  /** Takes the server's word for its time. False if that is no time. @param {any} now */
+  setClock(now) {
+    const isTime = Number.isSafeInteger(now) && now >= 0 && now < 2 ** 52;
+    if (isTime) this.#offset = now - Date.now();
+    return isTime;
   }
 
   /**
@@ -124,15 +107,14 @@ export class Transport {
     let giveUp = Infinity;
     let corrected = false;
     for (let backoff = 100; ; backoff = Math.min(backoff * 2, 5000)) {
-      const answer = await this.#attempt(path, request);
+      const answer = await this.#race(path, request);
       let error = new ServiceError("unreachable", "no whole answer came from the server");
       if (answer) {
         const { status, text, redirected } = answer;
         if (redirected) throw new ServiceError("redirect", "the server sent a redirect, and none is followed", status || null);
         if (text === undefined) throw untrusted("too_large", "answer_too_large");
         const body = jsonIn(text);
-        const timed = Number.isSafeInteger(body?.now) && body.now >= 0 && body.now < 2 ** 52;
-        if (timed) this.#offset = body.now - Date.now();
+        const timed = this.setClock(body?.now);
         if (status >= 200 && status < 300) {
           if (typeof body !== "object" || body === null) throw untrusted("not_a_record", "not_an_answer");
           return body;
@@ -154,35 +136,54 @@ export class Transport {
   }
 
   /**
-   * One exchange, or null if no whole answer came. What `fetch` throws is dropped, as it may quote the request.
+   * One request, whose body is left to read.
    * @param {string} path
    * @param {Request} request
    */
-  async #attempt(path, { body, pass, held = 0, signal }) {
+  async open(path, { body, pass, signal }) {
     /** @type {Record<string, string>} */
     const headers = {};
     if (pass) headers.Authorization = await pass();
     if (body) headers["Content-Type"] = "application/json";
-    /** @param {AbortSignal} limited */
-    const exchange = async (limited) => {
-      const response = await fetch(this.#server + path, {
-        method: body ? "POST" : "GET",
-        body: body && JSON.stringify(body),
-        headers,
-        signal: limited,
-        redirect: "manual",
-        credentials: "omit",
-        referrerPolicy: "no-referrer",
-      });
+    return fetch(this.#server + path, {
+      method: body ? "POST" : "GET",
+      body: body && JSON.stringify(body),
+      headers,
+      signal,
+      redirect: "manual",
+      credentials: "omit",
+      referrerPolicy: "no-referrer",
+    });
+  }
+
+  /**
+   * One attempt's answer, or null if no whole one came. While nothing answers, up to two more run beside it, in case
+   * its node has hung. Their failures do not count, so a slow network loses nothing.
+   * @param {string} path
+   * @param {Request} request
+   */
+  #race(path, request) {
+    const held = (request.held ?? 0) * 1000;
+    let answering = 0;
+    /** @param {AbortSignal} signal */
+    const attempt = async (signal) => {
+      const response = await this.open(path, { ...request, signal });
       const { status, type } = response;
       const redirected = type === "opaqueredirect" || (status >= 300 && status < 400);
-      return { status, redirected, retryAfter: response.headers.get("Retry-After"), text: await (await readBody(response))?.text() };
+      answering++;
+      const text = await readText(response).finally(() => answering--);
+      return { status, redirected, retryAfter: response.headers.get("Retry-After"), text };
     };
-    try {
-      return await following([signal], exchange, held * 1000 + ATTEMPT_MS);
-    } catch {
-      signal.throwIfAborted();
-      return null;
-    }
+    /** @type {(delay: number, signal: AbortSignal) => ReturnType<typeof attempt>} */
+    const spare = async (delay, signal) => {
+      await pause(delay, signal);
+      const answer = answering ? null : await attempt(signal).catch(() => null);
+      if (answer && answer.status < 500 && !RETRIED.includes(answer.status)) return answer;
+      return spare(Math.max(TIMES.resend, Math.min(retryAfter(answer?.retryAfter ?? "", this.now()), TIMES.attempt)), signal);
+    };
+    /** @param {AbortSignal} signal */
+    const all = (signal) => Promise.race([attempt(signal), spare(held + TIMES.resend, signal), spare(held + 2 * TIMES.resend, signal)]);
+    // What `fetch` throws is dropped, as it may quote the request.
+    return following([request.signal], all, held + TIMES.attempt).catch(() => (request.signal.throwIfAborted(), null));
   }
 }

@@ -49,10 +49,12 @@ async function until(condition) {
 /**
  * Starts a server. Call `stop()` when done: it also removes the data folder.
  * @param {string[]} [options] More options for `fairdeal-server run`.
+ * @param {(data: string) => Promise<unknown>} [prepare] Fills the data folder first.
  */
-export async function startServer(options = []) {
+export async function startServer(options = [], prepare) {
   const folder = await mkdtemp(join(tmpdir(), "fairdeal-server-"));
   const data = join(folder, "data");
+  await prepare?.(data);
   const { port, release } = await reservePort();
   const url = `http://127.0.0.1:${port}`;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("FAIRDEAL_")));
