@@ -29,10 +29,8 @@ def copy_store(source: sa.Connection, path: Path) -> None:
         copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         for table in _BACKED_UP:
             names = [column.name for column in table.c if column is not games.c.noted]
-            row = f"({', '.join('?' * len(names))})"
             for rows in _plain_rows(source, table, names):
-                insert = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES {', '.join([row] * len(rows))}"
-                copy.execute(insert, list(chain.from_iterable(rows)))
+                copy.execute(*_insertion(table, names, rows, "?"))
         copy.commit()
 
 
@@ -113,8 +111,13 @@ def _rows_of(table: sa.Table, game_id: int) -> sa.Select[Any]:
 
 
 def _insert(target: sa.Connection, table: sa.Table, game_id: int, rows: Sequence[Any]) -> None:
-    """Straight to the driver, which takes a fraction of the time, and so of the wait for a move."""
-    if rows:
-        names, mark = ("game_id", *rows[0]._fields), "?" if target.dialect.name == "sqlite" else "%s"
-        insert = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({', '.join([mark] * len(names))})"
-        target.exec_driver_sql(insert, [(game_id, *row) for row in rows])
+    mark = "?" if target.dialect.name == "sqlite" else "%s"
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        some = [(game_id, *row) for row in rows[first : first + _ROWS_AT_ONCE]]
+        target.exec_driver_sql(*_insertion(table, ["game_id", *rows[0]._fields], some, mark))
+
+
+def _insertion(table: sa.Table, names: list[str], rows: Sequence[Any], mark: str) -> tuple[str, tuple[Any, ...]]:
+    """One statement for all these rows, and its values: several times faster than a statement for each."""
+    places = ", ".join([f"({', '.join([mark] * len(names))})"] * len(rows))
+    return f"INSERT INTO {table.name} ({', '.join(names)}) VALUES {places}", tuple(chain.from_iterable(rows))
