@@ -69,7 +69,7 @@ def _play_online(connect: Callable[..., Client], files: SeatFiles, server: str, 
             raise
         except ServiceError as error:
             if is_loss(error, files.evidence):
-                return print_verdict(files.load().player, files.evidence, loss=error.code)
+                return print_verdict(files.load().player, files.evidence, loss=error)
             raise
     return run_table(client, plain=options.plain, allow_http=options.allow_http)
 

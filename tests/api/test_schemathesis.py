@@ -20,7 +20,7 @@ headers = {{ Authorization = "{playing_pass}" }}
 
 # Of a game that is over, or each generated `wait` would really be waited.
 [[operations]]
-include-path = "/v1/games/{{game}}/view"
+include-path = ["/v1/games/{{game}}/view", "/v1/games/{{game}}/stream", "/v1/games/{{game}}/follow"]
 parameters = {{ "path.game" = "{over.game}" }}
 headers = {{ Authorization = "{over_pass}" }}
 
@@ -49,5 +49,10 @@ def test_generated_requests(tmp_path):
         env = server.env | {"NO_PROXY": "127.0.0.1", "SCHEMATHESIS_HOOKS": str(hooks)}
         result = subprocess.run(call, cwd=tmp_path, env=env, capture_output=True, text=True)
         assert result.returncode == 0, result.stdout[-9000:] + result.stderr
-        for route, status in [("seat.view", 200), ("seat.send_event", 409), ("operator.abort", 409)]:
+        for route, status in [
+            ("seat.view", 200),
+            ("seat.stream", 200),
+            ("seat.send_event", 409),
+            ("operator.abort", 409),
+        ]:
             assert api.metric(f'fairdeal_requests_total{{route="{route}",status="{status}"}}'), "it never got in"

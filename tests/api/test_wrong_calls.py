@@ -40,6 +40,7 @@ def fails(tmp_path):
         ("run --database mysql://u:hunter2@127.0.0.1/x", "--database must be"),
         ("run --database postgresql:///x?host=127.0.0.1&port=x", "--database must be"),
         ("run --name other", "name is fixed"),
+        ("run --webhook ftp://backend.example/hunter2", "--webhook"),
         ("run --data new --name a+b", "--name"),
         ("run --data data/api-token", "api-token"),
         ("run --data new --database sqlite:///data/fairdeal.sqlite3", "does not hold them"),

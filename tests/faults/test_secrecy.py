@@ -8,9 +8,8 @@ import pytest
 
 from fairdeal import DECK, Client, OperatorClient, Rules
 from fairdeal.core import Signer
-from fairdeal_api.hosting.live_game import seeds_place
 from fairdeal_api.store import games
-from fairdeal_api.vault import Vault
+from fairdeal_api.vault import Vault, seeds_place
 from tests.client.mock import Mock, forward
 from tests.faults.crowd import move
 from tests.faults.wire import as_seat, ask, metrics
@@ -126,7 +125,7 @@ def test_a_whole_game(serve, database, store, opened, tmp_path, request):
     said = server.log.read_text() + metrics(server)
     passes = {asked.headers.get("Authorization", "").split(".")[-1].split(" ")[-1] for asked in proxy.requests} - {""}
     assert server.token in passes
-    assert len(passes) > 10
+    assert any(len(secret) == 128 for secret in passes), "no seat's pass was seen"
     assert invite.game in said
     assert not [secret for secret in (*passes, invite.token, *refused.values()) if secret in said]
     assert CARD.search(answers[-2].decode() + backend.record(invite.game).decode())

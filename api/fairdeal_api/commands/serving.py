@@ -13,6 +13,7 @@ from typing import NoReturn
 from fairdeal.messages import safe
 from fairdeal.operator_secrets import PUBLIC_FILE
 from fairdeal_api.errors import CommandError
+from fairdeal_api.hosting import webhook_setup
 from fairdeal_api.settings import Settings
 from fairdeal_api.store import games, opening, rollbacks
 from fairdeal_api.store.database import Database
@@ -58,6 +59,8 @@ def _prepare(database: Database, folder: Path, settings: Settings) -> str:
     if name and name != key.name:
         raise CommandError(f"the operator's name is fixed as {key.name}, so leave out --name")
     vault.token()
+    if settings.webhook:
+        webhook_setup.prepare(settings)
     opening.claim(database, vault)
     games.seal_closed_games(database, vault.keys)
     return key.public

@@ -1,6 +1,7 @@
 """Whether this node can serve: it has a store that takes writes, and the keys of every game in play."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 import gevent
@@ -20,8 +21,8 @@ ANSWER_SECONDS, LOOK_DELAY_SECONDS = 2, 0.02
 
 
 class Health:
-    def __init__(self, database: Database, vault: Vault, heartbeat: Heartbeat) -> None:
-        self._database, self._vault, self._heartbeat = database, vault, heartbeat
+    def __init__(self, database: Database, vault: Vault, heartbeat: Heartbeat, check_store: Callable[[], None]) -> None:
+        self._database, self._vault, self._heartbeat, self._check_store = database, vault, heartbeat, check_store
         self.current_key = ""
         self._beaten_at, self._beaten = time.monotonic(), Event()
         self._in_use: set[str] = set()
@@ -79,6 +80,7 @@ class Health:
         time.sleep(LOOK_DELAY_SECONDS)
         self._next_look = None
         try:
+            self._check_store()
             self.look_for_missing_keys()
         except StoreAwayError:
             return False

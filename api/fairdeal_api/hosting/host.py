@@ -15,13 +15,13 @@ from fairdeal_api import metrics
 from fairdeal_api.errors import ProblemError
 from fairdeal_api.hosting import timers
 from fairdeal_api.hosting.health import Health
-from fairdeal_api.hosting.live_game import LiveGame, seeds_place
+from fairdeal_api.hosting.live_game import LiveGame
 from fairdeal_api.settings import Settings
 from fairdeal_api.store import games
 from fairdeal_api.store.database import Database
 from fairdeal_api.store.outages import Heartbeat
 from fairdeal_api.store.rollbacks import RollbackDetector
-from fairdeal_api.vault import Vault
+from fairdeal_api.vault import Vault, seeds_place
 
 FORGET_SECONDS = 90
 """A game that nobody asks about or waits on for this long is dropped, and rebuilt from the store when somebody does."""
@@ -34,7 +34,7 @@ class Host:
         self.stopping = False
         self.rollbacks = RollbackDetector(database, vault.folder, is_elsewhere=bool(settings.database))
         self.heartbeat = Heartbeat(database)
-        self.health = Health(database, vault, self.heartbeat)
+        self.health = Health(database, vault, self.heartbeat, self.check_store)
         self.held = 0
         self.followers: Counter[str] = Counter()
         self.owed: dict[str, int] = {}

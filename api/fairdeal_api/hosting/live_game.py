@@ -19,17 +19,13 @@ from fairdeal_api import metrics
 from fairdeal_api.errors import CommandError, ProblemError, StoreAwayError
 from fairdeal_api.hosting import timers
 from fairdeal_api.store import LIVE, games
-from fairdeal_api.vault import Vault
+from fairdeal_api.vault import Vault, seeds_place
 
 if TYPE_CHECKING:
     from fairdeal_api.hosting.host import Host
 
 REPLAYED_AT_ONCE = 16
 """Events. Other tables get their turn in between."""
-
-
-def seeds_place(game: str) -> str:
-    return f"seeds of game {game}"
 
 
 def new_engine(vault: Vault, row: games.GameRow) -> Engine:

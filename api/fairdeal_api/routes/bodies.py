@@ -16,13 +16,14 @@ from werkzeug.exceptions import BadRequest
 from fairdeal import Fault
 from fairdeal.core import Json, read_json
 from fairdeal_api.errors import ProblemError
-from fairdeal_api.routes.openapi import ref
+from fairdeal_api.routes.openapi import STRING, open_object, ref
 
 MOST_BYTES = 64 * 1024
 MOST_VALUES = 1000
 """Far more than any request has. Each takes time to read and to refuse."""
 PROBLEM_TYPE = "application/problem+json"
 RETRY = (429, 503)
+_MESSAGE = open_object({"id": STRING, "data": STRING | {"contentMediaType": "application/json"}})
 
 Decorator = Callable[[Callable[..., Response]], Callable[..., Response]]
 
@@ -90,7 +91,8 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     def answers(self, schema: str, *problems: int, status: int = 200) -> Decorator:
         """Describe a route's answer, by a schema's name or a type of text, and its problems beside any route's."""
         if schema.startswith("text/"):
-            success = self.response(status, {"type": "string"}, content_type=schema)
+            text = _MESSAGE if schema == "text/event-stream" else STRING
+            success = self.response(status, text, content_type=schema)
         else:
             success = self.response(status, ref(schema))
         failures = {str(code): _problem(code) for code in (*problems, 500, *RETRY)}

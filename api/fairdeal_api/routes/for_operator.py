@@ -38,8 +38,6 @@ def create_game(body: Json, headers: Json) -> Response:
     accounts = {int(seat): account for seat, account in body.get("accounts", {}).items()}
     wanted = NewGame(body.get("rules", Rules()), body.get("computers", []), body.get("ref"), accounts)
     game = open_game(host(), wanted, headers.get("key"))
-    if accounts:  # they are stored after the events, from which the search terms were derived
-        links.set_accounts(host().database, game, {})
     invites = {str(seat): host().vault.invite(game, seat) for seat in SEATS if seat not in wanted.computers}
     record = json.loads(host().record(game))
     response = answer({"game": game, "record": record, "invites": invites}, 201)

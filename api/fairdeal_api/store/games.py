@@ -138,9 +138,9 @@ def create(database: Database, new: Sequence[Json], status: Status, seats: Mappi
         values = {**row, **status._asdict(), "length": len(new), "opened": new[0]["at"]}
         values |= {"epoch": _EPOCH, "due": _SERVED + status.span}
         game_id = connection.execute(sa.insert(games).values(values).returning(games.c.id)).scalar_one()
-        _insert_events(connection, game_id, new)
         for seat, account in seats.items():
             connection.execute(sa.insert(accounts), {"game_id": game_id, "seat": seat, "account": account})
+        _insert_events(connection, game_id, new)  # last, since the search terms are derived with them
 
     try:
         database.write(change)

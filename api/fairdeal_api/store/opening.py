@@ -9,9 +9,8 @@ import sqlalchemy as sa
 from fairdeal_api.errors import CommandError
 from fairdeal_api.store.database import Database
 from fairdeal_api.store.schema import NOW, VERSIONS, metadata, operation
-from fairdeal_api.vault import Vault
+from fairdeal_api.vault import STORE_PLACE, Vault
 
-_PLACE = "store"
 _VERSION = sa.text("SELECT version_num FROM alembic_version")
 _ONE_AT_A_TIME = sa.select(sa.func.pg_advisory_xact_lock(8108))
 
@@ -43,11 +42,11 @@ def claim(database: Database, vault: Vault) -> None:
     """Tie a new store to these secrets, or check that they are an older one's."""
     first = vault.keys.public()[0]
     if not owner(database):
-        row = {"id": 1, "first_key": vault.encrypt(first.encode(), _PLACE)}
+        row = {"id": 1, "first_key": vault.encrypt(first.encode(), STORE_PLACE)}
         insert = sa.insert(operation).values(**row, name=secrets.token_hex(8), epoch=NOW, beat=NOW)
         with suppress(sa.exc.IntegrityError):  # another node was first
             database.write(lambda connection: connection.execute(insert))
-    if (stored := vault.decrypt(owner(database) or b"", _PLACE).decode()) != first:
+    if (stored := vault.decrypt(owner(database) or b"", STORE_PLACE).decode()) != first:
         raise CommandError(f"this store belongs to {stored}, and {vault.folder} holds the keys of {first}")
 
 

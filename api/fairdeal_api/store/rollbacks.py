@@ -109,6 +109,8 @@ class RollbackDetector:
         elif state.needs_freezing:
             frozen = self._database.write(lambda connection: freeze_games(connection, *_LEFT_BEHIND))
             log("more games from before the store went back were frozen", games=frozen)
+        elif state.epoch > seen.epoch > 0:
+            log("the store went back or was frozen, which another process has dealt with")
         if state.epoch > self.mark.epoch or self.mark is seen:
             self._store, self.mark = state.name, Mark(state.epoch, state.game or "", state.length or 0)
         return bool(state.epoch != seen.epoch)

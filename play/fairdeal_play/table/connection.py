@@ -8,7 +8,6 @@ from typing import Any, TypeGuard
 from rich.cells import cell_len
 
 from fairdeal import Client, Player, Refused, ServiceError, Untrusted, View
-from fairdeal.client.http import LOSSES
 from fairdeal.messages import quoted
 from fairdeal_play.local_game import LocalGame
 from fairdeal_play.table.commands import Mistake
@@ -120,7 +119,7 @@ class Connection:
 
 def is_loss(error: BaseException | None, evidence: Path) -> TypeGuard[ServiceError]:
     """Whether the game will never go on. The client saves the evidence unless the server contradicts itself."""
-    return isinstance(error, ServiceError) and error.code in LOSSES and evidence.exists()
+    return isinstance(error, ServiceError) and error.code in ("frozen", "erased", "no_such_game") and evidence.exists()
 
 
 def _shortened(name: str) -> str:

@@ -6,9 +6,8 @@ import sys
 import textwrap
 from pathlib import Path
 
-from fairdeal import Client, Player, Untrusted, verify
-from fairdeal.client.http import LOSSES
-from fairdeal.messages import ENGLISH, quoted, safe
+from fairdeal import Client, Player, ServiceError, Untrusted, verify
+from fairdeal.messages import quoted, safe
 from fairdeal_play.local_game import LocalGame
 from fairdeal_play.table.connection import Connection, Snapshot, is_loss
 from fairdeal_play.table.narration import scores_page
@@ -33,7 +32,7 @@ def run_table(client: Client | LocalGame, *, plain: bool, allow_http: bool = Fal
     finally:
         connection.close()
     failure = connection.failure or stopped
-    loss = failure.code if is_loss(failure, client.evidence_path) else ""
+    loss = failure if is_loss(failure, client.evidence_path) else None
     print()
     if (player.finished or player.caught or loss) and not isinstance(failure, OSError):
         return print_verdict(player, client.evidence_path, is_local=is_local, loss=loss)
@@ -48,8 +47,8 @@ def run_table(client: Client | LocalGame, *, plain: bool, allow_http: bool = Fal
     return 0
 
 
-def print_verdict(player: Player, evidence: Path, *, is_local: bool = False, loss: str = "") -> int:
-    """For a game that is over, caught, or lost with the code `loss`. It is the saved file that is verified."""
+def print_verdict(player: Player, evidence: Path, *, is_local: bool = False, loss: ServiceError | None = None) -> int:
+    """For a game that is over, caught, or lost. It is the saved file that is verified."""
     report = verify(evidence.read_bytes(), keys=[player.operator])
     status = CAUGHT
     if player.caught:
@@ -69,7 +68,7 @@ def print_verdict(player: Player, evidence: Path, *, is_local: bool = False, los
             status = VERIFIED
         else:
             _say(" ".join([_why_unconfirmed(snapshot, loss), *(finding.message for finding in report.findings)]))
-            if loss == "no_such_game":
+            if loss and loss.code == "no_such_game":
                 print(f"If the server finds it again, carry on with: fairdeal resume {player.game[:8]}-{player.seat}")
             status = UNCONFIRMED
         for note in report.notes:
@@ -111,12 +110,13 @@ def _while_gone(snapshot: Snapshot) -> str:
     return "Your seat is kept. There is no clock, so the others will wait for you on your turn."
 
 
-def _why_unconfirmed(snapshot: Snapshot, loss: str) -> str:
+def _why_unconfirmed(snapshot: Snapshot, loss: ServiceError | None) -> str:
     if snapshot.table["phase"] == "aborted":
         return f"STOPPED, NOT VERIFIED: the operator gave its reason as {quoted(snapshot.events[-1]['reason'])}."
-    if snapshot.table["phase"] == "ended":
+    if snapshot.table["phase"] == "ended" or not loss:
         return "NOT VERIFIED:"
-    return f"{'FROZEN' if loss == 'frozen' else 'LOST'}, NOT VERIFIED: {ENGLISH.reason(LOSSES[loss], {})}."
+    cause = str(loss).partition(". ")[0]  # the rest says where the evidence is, as the table does later
+    return f"{'FROZEN' if loss.code == 'frozen' else 'LOST'}, NOT VERIFIED: {cause}."
 
 
 def _say(text: str) -> None:
