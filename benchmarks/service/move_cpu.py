@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,8 +14,8 @@ from fairdeal import OperatorClient, Rules
 
 BOARDGAME = "boardgame.io@0.50.2"
 SCRIPTS = Path(__file__).with_name("tables")
-WARM_UP, MOVES, SPELLS = 1500, 500, 5
-"""Together they fit in one game of seven rounds."""
+WARM_UP, MOVES, SPELLS = 100, 250, 4
+JIT_WARM_UP = 1500
 
 
 class Side(NamedTuple):
@@ -23,22 +24,32 @@ class Side(NamedTuple):
     servers: Sequence[int]
     players: "subprocess.Popen[str]"
 
-    def cpu_seconds(self, moves: int) -> float:
-        """What the server spends while the players make so many moves."""
-        before = sum(map(cpu_seconds, self.servers))
-        print(moves, file=self.players.stdin, flush=True)
-        if _line(self.players) != str(moves):
-            raise RuntimeError("a benchmark's players did not make their moves")
+    def cpu_seconds(self, moves: int, *, over: float = 0) -> float:
+        """What the server spends while the players make so many moves, spread `over` some seconds or without rest."""
+        before, began = sum(map(cpu_seconds, self.servers)), time.monotonic()
+        for made in range(1, moves + 1):
+            print(file=self.players.stdin, flush=True)
+            if _line(self.players) != "moved":
+                raise RuntimeError("a benchmark's players did not make their move")
+            time.sleep(max(began + over * made / moves - time.monotonic(), 0))
         return sum(map(cpu_seconds, self.servers)) - before
 
 
-async def measure(folder: Path) -> Result:
+async def measure(folder: Path) -> list[Result]:
+    """Our clients check and store each move, so they are slower, and a server that rests goes cold. So two figures."""
+    spells = []
     with _boardgame(folder) as theirs, _fairdeal(folder) as ours:
-        for side in (ours, theirs):
-            side.cpu_seconds(WARM_UP)
-        spells = [(ours.cpu_seconds(MOVES), theirs.cpu_seconds(MOVES)) for _ in range(SPELLS)]
-    seconds, against = (sum(side) / (MOVES * SPELLS) for side in zip(*spells, strict=True))
-    return ratio("The server's CPU for a move, against boardgame.io", seconds, against, 3)
+        ours.cpu_seconds(WARM_UP)
+        theirs.cpu_seconds(JIT_WARM_UP)
+        for _ in range(SPELLS):
+            began = time.monotonic()
+            own = ours.cpu_seconds(MOVES)
+            spells.append((own, theirs.cpu_seconds(MOVES, over=time.monotonic() - began), theirs.cpu_seconds(MOVES)))
+    seconds, paced, flat_out = (sum(side) / (MOVES * SPELLS) for side in zip(*spells, strict=True))
+    return [
+        ratio("The server's CPU for a move, against boardgame.io at the same pace", seconds, paced, 3),
+        ratio("The same, against boardgame.io played as fast as its clients go", seconds, flat_out, 3),
+    ]
 
 
 def cpu_seconds(process: int) -> float:

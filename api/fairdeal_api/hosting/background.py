@@ -102,7 +102,7 @@ class Background:
             self._set_aside[game] = time.monotonic() + pause
 
     def _listen(self) -> None:
-        for news in notifications.listen(self._host.database):
+        for news in notifications.listen(self._host.database, lambda: bool(self._beat and not self._beat.operators)):
             if news:
                 self._host.notified(*news)
             else:

@@ -1,6 +1,7 @@
 """Checks a seat's pass."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from flask import request
@@ -27,7 +28,7 @@ def admit_seat(live: LiveGame, event: Json | None = None) -> Pass:
     key = keys[seat] if seat in keys else (event or {}).get("key")
     if not key and seat not in keys:
         live.refuse_if_frozen()  # its join may be among the events that were lost
-    if not key or not is_signed(bytes.fromhex(key), "view", [live.game, seat, expires], parts[3]):
+    if not key or not _is_signed(key, live.game, seat, expires, parts[3]):
         raise ProblemError("bad_pass", f"this pass is not signed by the player in seat {seat}, which may be another's")
     if expires <= now or expires > now + LONGEST_PASS_MS:
         raise ProblemError("bad_pass", "this pass has expired, or is over an hour ahead: check the clock", now=now)
@@ -36,3 +37,9 @@ def admit_seat(live: LiveGame, event: Json | None = None) -> Pass:
     else:
         admit_anyone()  # anyone can make a key
     return Pass(seat, expires)
+
+
+@lru_cache(2048)
+def _is_signed(key: str, game: str, seat: int, expires: int, signature: str) -> bool:
+    """A client shows the same pass with every move for minutes."""
+    return is_signed(bytes.fromhex(key), "view", [game, seat, expires], signature)

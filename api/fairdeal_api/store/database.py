@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from operator import call
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -12,6 +13,7 @@ import sqlalchemy as sa
 from gevent.event import AsyncResult
 from gevent.queue import SimpleQueue
 from gevent.threadpool import ThreadPool
+from sqlalchemy.dialects import sqlite
 
 from fairdeal_api.errors import CommandError, StoreAwayError, StoreBusyError
 from fairdeal_api.settings import Settings
@@ -27,6 +29,7 @@ _POSTGRESQL_SETUP = (
 )
 """For each transaction, since a pooler keeps nothing longer. A node that hangs in one loses its locks in seconds."""
 LOCK_WAIT_MS = 2000
+_SQLITE_WAIT_SECONDS = 10
 _LOCK_TIMEOUT, _DEADLOCK = "55P03", "40P01"
 _POSTGRESQL_PATIENCE = {"connect_timeout": "5", "keepalives_idle": "5", "tcp_user_timeout": "15000"}
 
@@ -42,8 +45,8 @@ class Database:
         """How often the store has been away."""
         self._file = 0
         self._reads = self._engine(isolation_level="AUTOCOMMIT")
-        self._reader: sa.Connection | None = None
         self._writes = self._engine(isolation_level="AUTOCOMMIT" if self.is_sqlite else "READ COMMITTED")
+        self._kept: dict[sa.Engine, sa.Connection] = {}
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
@@ -64,14 +67,19 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
         """A connection on which each statement stands alone. Read each result to its end before leaving."""
-        connect = self._kept_reader if self.is_sqlite else self._reads.connect
-        with self._noting_failure(), connect() as connection:
+        connect = self._kept_connection if self.is_sqlite else sa.Engine.connect
+        with self._noting_failure(), connect(self._reads) as connection:
             yield connection
 
     def read(self, query: sa.Executable, **values: Any) -> Sequence[Any]:
         """All the rows of one query."""
         with self.reading() as connection:
             return connection.execute(query, values).all()
+
+    def read_often(self, query: sa.ClauseElement, **values: Any) -> Sequence[Any]:
+        """As `read`, by way of `run_often`."""
+        with self.reading() as connection:
+            return run_often(connection, query, values)
 
     @contextmanager
     def snapshot(self) -> Iterator[sa.Connection]:
@@ -117,31 +125,32 @@ class Database:
 
     def transact(self, changes: Sequence[Change], wait: Callable[[Callable[[], Any]], Any] = call) -> list[Any]:
         """All of these changes or none, for a `writer` on SQLite. `wait` runs each wait for a lock or the disk."""
-        with self._writes.begin() as connection:
+        with self._kept_connection(self._writes) as connection, connection.begin():
             driver: Any = connection.connection.driver_connection
-            wait(lambda: driver.execute("BEGIN IMMEDIATE"))  # waits its turn, where an upgraded read would fail
+            if not _begins_at_once(driver):
+                wait(lambda: driver.execute("BEGIN IMMEDIATE"))  # waits its turn, where an upgraded read would fail
             results = [change(connection) for change in changes]
             wait(driver.commit)
             return results
 
     def close(self) -> None:
-        if self._reader:
-            self._reader.close()
-            self._reader = None
+        while self._kept:
+            self._kept.popitem()[1].close()
         self._reads.dispose()
         self._writes.dispose()
 
     @contextmanager
-    def _kept_reader(self) -> Iterator[sa.Connection]:
-        """A SQLite read never yields to another greenlet, so one connection serves them all until something fails."""
-        reader, self._reader = self._reader or self._reads.connect(), None
+    def _kept_connection(self, engine: sa.Engine) -> Iterator[sa.Connection]:
+        """On SQLite reads take turns, and so do writes, so one connection serves each until something fails."""
+        connection = self._kept.pop(engine, None) or engine.connect()
         try:
-            yield reader
+            yield connection
         except BaseException:
-            reader.invalidate()  # a result left half read would pin it to the past
-            reader.close()
+            if engine is self._reads:
+                connection.invalidate()  # a result left half read would pin it to the past
+            connection.close()
             raise
-        self._reader = reader
+        self._kept[engine] = connection
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:
@@ -157,7 +166,8 @@ class Database:
             raise self.failed(cause) from None
 
     def _engine(self, isolation_level: str) -> sa.Engine:
-        arguments = {"timeout": 10} if self.is_sqlite else {"prepare_threshold": None}  # which a pooler would lose
+        unprepared = {"prepare_threshold": None}  # since a pooler would lose what is prepared
+        arguments = {"timeout": _SQLITE_WAIT_SECONDS} if self.is_sqlite else unprepared
         engine = sa.create_engine(
             self.url,
             isolation_level=isolation_level,
@@ -176,6 +186,35 @@ def _set_up_sqlite(connection: Any, _: object) -> None:
     for pragma in _SQLITE_SETUP:
         connection.execute(f"PRAGMA {pragma}")
     connection.commit()
+
+
+def _begins_at_once(driver: sqlite3.Connection) -> bool:
+    """Take the write lock if it is free, as it nearly always is, which saves a trip to another thread."""
+    driver.execute("PRAGMA busy_timeout=0")
+    with suppress(sqlite3.OperationalError):
+        driver.execute("BEGIN IMMEDIATE")
+    driver.execute(f"PRAGMA busy_timeout={1000 * _SQLITE_WAIT_SECONDS}")
+    return driver.in_transaction
+
+
+def run_often(connection: sa.Connection, statement: Any, values: dict[str, Any]) -> Sequence[Any]:
+    """The rows, as plain tuples, of a constant statement that every move runs.
+
+    On SQLite it goes straight to the driver, since SQLAlchemy would take longer over it than the store does.
+    """
+    if connection.dialect.name != "sqlite":
+        result = connection.execute(statement, values)
+        return result.all() if result.returns_rows else []
+    text, constants = _for_sqlite(statement, tuple(values))
+    driver: Any = connection.connection.driver_connection
+    rows: list[Any] = driver.execute(text, constants | values).fetchall()
+    return rows
+
+
+@cache
+def _for_sqlite(statement: Any, names: tuple[str, ...]) -> tuple[str, dict[str, Any]]:
+    compiled = statement.compile(dialect=sqlite.dialect(paramstyle="named"), column_keys=names)
+    return str(compiled), compiled.params
 
 
 class GroupCommit:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from fairdeal.core import FORMAT, Json, event_hash, signer_of
 from fairdeal_api.errors import CommandError, ProblemError, StoreBusyError
 from fairdeal_api.store import LIVE, results
-from fairdeal_api.store.database import LOCK_WAIT_MS, Database
+from fairdeal_api.store.database import LOCK_WAIT_MS, Database, run_often
 from fairdeal_api.store.outages import SERVED
 from fairdeal_api.store.schema import NOW, accounts, events, games, operation
 from fairdeal_api.vault import Keyring
@@ -72,20 +72,22 @@ HOLDS_MARK = (sa.bindparam("mark_length") == 0) | sa.exists().where(
     (_marked.c.length >= sa.bindparam("mark_length")) | (_marked.c.state == "erased"),
 )
 _EPOCH, _SERVED = sa.select(operation.c.epoch).scalar_subquery(), sa.select(SERVED).scalar_subquery()
+_UNTIMED, _RESUMED = ~sa.bindparam("timed", type_=sa.Boolean), sa.select(operation.c.resumed).scalar_subquery()
 _ADVANCE = (
     sa.update(games)
     .where(games.c.game == sa.bindparam("seen_game"), games.c.length == sa.bindparam("seen_length"))
     .where(games.c.state == sa.bindparam("seen_state"))
     .where(games.c.epoch >= _EPOCH, games.c.epoch >= sa.bindparam("mark_epoch"), HOLDS_MARK)
+    .where(_UNTIMED | (games.c.due == sa.bindparam("seen_due")) & (sa.bindparam("seen_resumed") == _RESUMED))
     .returning(games.c.id, games.c.timer, games.c.span, games.c.due, NOW)
 )
 _ADVANCE_AND_RESTART = _ADVANCE.values(due=_SERVED + sa.bindparam("after", type_=sa.BigInteger))
-_INSERT_EVENTS = sa.insert(events)
+_INSERT_EVENT = sa.insert(events).inline()
 _IDS: sa.BindParameter[int] = sa.bindparam("ids", expanding=True)
 
 
 def find(database: Database, game: str) -> GameRow:
-    if not (found := database.read(_FIND, game=game)):
+    if not (found := database.read_often(_FIND, game=game)):
         raise no_such_game()
     row = GameRow(*found[0])
     if row.state == "erased":
@@ -103,7 +105,7 @@ def in_play(database: Database, *, after: int) -> list[GameRow]:
 
 
 def past_due(database: Database, served: int) -> list[GameRow]:
-    return [GameRow(*found) for found in database.read(_PAST_DUE, served=served)]
+    return [GameRow(*found) for found in database.read_often(_PAST_DUE, served=served)]
 
 
 def changed(database: Database, seen: Sequence[GameRow]) -> set[str]:
@@ -166,19 +168,18 @@ def append(
     length = seen.length + len(new)
     values: Json = {"seen_game": seen.game, "seen_length": seen.length, "seen_state": seen.state, "length": length}
     values |= {"mark_epoch": mark.epoch, "mark_game": mark.game, "mark_length": mark.length}
+    values |= {"timed": timed, "seen_due": seen.due, "seen_resumed": seen.resumed}
     statement = _ADVANCE
     if status.state != seen.state:
         values["state"] = status.state
     if status.span is not None or status.state not in LIVE:
         values |= {"timer": status.timer, "span": status.span, "after": status.span}
         statement = _ADVANCE_AND_RESTART
-    if timed:
-        statement = statement.where(games.c.due == seen.due, sa.exists().where(operation.c.resumed == seen.resumed))
 
     def change(connection: sa.Connection) -> GameRow | None:
-        if not (row := connection.execute(statement, values).first()):
+        if not (rows := run_often(connection, statement, values)):
             return None
-        game_id, timer, span, due, now = row
+        [(game_id, timer, span, due, now)] = rows
         _insert_events(connection, game_id, new)
         return seen._replace(state=status.state, length=length, timer=timer, span=span, due=due, now=now)
 
@@ -207,7 +208,10 @@ def freeze_games(connection: sa.Connection, *which: sa.ColumnElement[bool]) -> i
 
 def _insert_events(connection: sa.Connection, game_id: int, new: Sequence[Json]) -> None:
     rows = [{"game_id": game_id, "n": event["n"], "body": json.dumps(event, separators=(",", ":"))} for event in new]
-    connection.execute(_INSERT_EVENTS, rows)
+    if len(rows) == 1:
+        run_often(connection, _INSERT_EVENT, rows[0])
+    else:
+        connection.execute(_INSERT_EVENT, rows)
     results.note_events(connection, game_id, new)
 
 

@@ -5,7 +5,7 @@ News is only a hint to look sooner. It is sent after the commit, so a crash can 
 
 import secrets
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import sqlalchemy as sa
 
@@ -15,7 +15,7 @@ from fairdeal_api.store.database import Database
 from fairdeal_api.store.schema import events, games
 
 CHANNEL = "fairdeal_events"
-POLL_SECONDS = 0.02
+POLL_SECONDS, LONE_POLL_SECONDS = 0.02, 0.25
 MOST_NEWS = 500
 """In one poll. More, as from a restore, are not read one by one."""
 PROBE_SECONDS, DEAF_POLL_SECONDS, DEAF_POLLS = 2, 0.1, 3000
@@ -24,7 +24,8 @@ News = tuple[str, int] | None
 """None means that any game may have changed."""
 
 _NEWEST = sa.select(sa.func.coalesce(sa.func.max(events.c.id), 0))
-_NEWER = sa.select(games.c.game, games.c.length).join(events).where(events.c.id > sa.bindparam("seen"))
+_LENGTHS = sa.select(games.c.game, games.c.length).join(events)
+_NEWER = _LENGTHS.where(events.c.id > sa.bindparam("seen")).limit(2 * MOST_NEWS)
 _NOTIFY = sa.text(f"SELECT pg_notify('{CHANNEL}', news) FROM unnest(CAST(:news AS text[])) AS news")
 
 
@@ -33,21 +34,21 @@ def announce(database: Database, lengths: Mapping[str, int]) -> None:
     database.read(_NOTIFY, news=[f"{game} {length}" for game, length in lengths.items()])
 
 
-def listen(database: Database) -> Iterator[News]:
-    """If it ends, listen again."""
-    return _polled(database) if database.is_sqlite else _notified(database)
+def listen(database: Database, is_alone: Callable[[], bool]) -> Iterator[News]:
+    """If it ends, listen again. A worker that is alone polls seldom, since only a command can have news for it."""
+    return _polled(database, is_alone) if database.is_sqlite else _notified(database)
 
 
-def _polled(database: Database) -> Iterator[News]:
+def _polled(database: Database, is_alone: Callable[[], bool]) -> Iterator[News]:
     [(seen,)] = database.read(_NEWEST)
     yield None
     while True:
-        time.sleep(POLL_SECONDS)
-        [(newest,)] = database.read(_NEWEST)
+        time.sleep(LONE_POLL_SECONDS if is_alone() else POLL_SECONDS)
+        [(newest,)] = database.read_often(_NEWEST)
         if not 0 <= newest - seen <= MOST_NEWS:
             yield None
         elif newest > seen:
-            yield from dict(database.read(_NEWER.limit(2 * MOST_NEWS), seen=seen)).items()
+            yield from dict(database.read_often(_NEWER, seen=seen)).items()
         seen = newest
 
 

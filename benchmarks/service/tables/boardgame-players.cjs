@@ -36,10 +36,7 @@ async function move(clients) {
 
 async function main() {
   const clients = await seated(process.argv[2]);
-  for await (const count of createInterface({ input: process.stdin })) {
-    for (let made = 0; made < Number(count); made++) await move(clients);
-    console.log(count);
-  }
+  createInterface({ input: process.stdin }).on("line", () => move(clients).then(() => console.log("moved")));
 }
 
 main();

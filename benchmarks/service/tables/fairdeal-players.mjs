@@ -1,5 +1,5 @@
-// Four of our clients, who only draw and discard. The arguments are their invite links. For each number on its
-// input it makes that many moves, each seen by every seat before the next, and then prints the number.
+// Four of our clients, who only draw and discard. The arguments are their invite links. For each line on its
+// input it makes a move, and says so once every seat has seen it.
 
 import { createInterface } from "node:readline";
 import { Client } from "../../../web/src/index.js";
@@ -25,7 +25,4 @@ async function move() {
   if (new Set(lasts).size > 1) throw new Error(`the seats saw up to different events: ${lasts}`);
 }
 
-for await (const count of createInterface({ input: process.stdin })) {
-  for (let made = 0; made < Number(count); made++) await move();
-  console.log(count);
-}
+createInterface({ input: process.stdin }).on("line", () => move().then(() => console.log("moved")));
