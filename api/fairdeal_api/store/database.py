@@ -179,7 +179,16 @@ class Database:
         )
         if self.is_sqlite:
             sa.event.listen(engine, "connect", _set_up_sqlite)
+        else:
+            sa.event.listen(engine, "do_executemany", _one_by_one)
         return engine
+
+
+def _one_by_one(cursor: Any, statement: str, rows: Sequence[Any], _: object) -> bool:
+    """psycopg would open a pipeline. A node that hangs in one is not idle to PostgreSQL, and keeps its locks."""
+    for row in rows:
+        cursor.execute(statement, row)
+    return True
 
 
 def _set_up_sqlite(connection: Any, _: object) -> None:
