@@ -5,6 +5,7 @@ import resource
 import sqlite3
 from typing import Any
 
+import gevent
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
@@ -81,6 +82,7 @@ def _warn_of_wal_reset(settings: Settings, log: Any) -> None:
 
 def main() -> None:
     settings = Settings.read({})
+    gevent.config.track_greenlet_tree = False  # or each connection keeps the stack that started it
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = max(soft, _connections(settings) + SPARE_FILES)
     resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), hard))

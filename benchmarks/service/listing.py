@@ -95,4 +95,10 @@ def _insert(ids: range, count: int, connection: sa.Connection) -> None:
             rows[events].append({"game_id": number, "n": seat + 1, "body": json.dumps(join)})
             rows[accounts].append({"game_id": number, "seat": seat, "account": player})
     for table, values in rows.items():
-        connection.execute(sa.insert(table), values)
+        if connection.dialect.name == "sqlite":
+            connection.execute(sa.insert(table), values)
+            continue
+        driver: Any = connection.connection.driver_connection
+        with driver.cursor().copy(f"COPY {table.name} ({', '.join(values[0])}) FROM STDIN") as copy:
+            for row in values:
+                copy.write_row(list(row.values()))

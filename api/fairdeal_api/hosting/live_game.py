@@ -56,7 +56,8 @@ class LiveGame:
         """Each is set whenever the game may have changed."""
         self.held: Counter[int] = Counter()
         self._engine: Engine | None = None
-        self._seating: list[Json] = []
+        self._seat_keys: dict[int, str | None] = {}
+        self._seating_read = 0
         self._public: tuple[object, str] = None, ""
 
     @property
@@ -77,10 +78,12 @@ class LiveGame:
 
     def seat_keys(self) -> dict[int, str | None]:
         """The key in each seat that is taken, or None for a computer. It needs no replay, and no secret."""
-        if len(self._seating) < (length := min(self.length, 1 + len(SEATS))):
-            stored = games.bodies(self._host.database, self.row._replace(length=length), len(self._seating))
-            self._seating += map(json.loads, stored)
-        return {event["seat"]: event.get("key") for event in self._seating if event["type"] in ("join", "bot")}
+        if self._seating_read < (length := min(self.length, 1 + len(SEATS))):
+            stored = games.bodies(self._host.database, self.row._replace(length=length), self._seating_read)
+            seated = (event for event in map(json.loads, stored) if event["type"] in ("join", "bot"))
+            self._seat_keys = self._seat_keys | {event["seat"]: event.get("key") for event in seated}
+            self._seating_read = length
+        return self._seat_keys
 
     def refresh(self) -> None:
         """Read the game's row again."""
@@ -160,6 +163,6 @@ class LiveGame:
         if row.state in LIVE:
             self._host.check_store(lost_in=row.epoch)
         row = games.find(self._host.database, self.game)
-        self.length = self.notified_length = 0
-        self._engine, self._seating = None, []
+        self.length = self.notified_length = self._seating_read = 0
+        self._engine, self._seat_keys = None, {}
         return row

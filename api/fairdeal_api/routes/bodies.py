@@ -81,12 +81,17 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     get: Callable[..., Decorator]
     post: Callable[..., Decorator]
     doc: Callable[..., Decorator]
-    arguments: Callable[..., Decorator]
     response: Callable[..., Decorator]
 
     def __init__(self, name: str, description: str, *, security: str | None = None) -> None:
         super().__init__(name, __name__, description=description)
         self._security: Json = {"security": [{security: []}]} if security else {}
+
+    def arguments(self, schema: object, *, required: bool = True, **options: Any) -> Decorator:
+        """Describe a part of the request, and hand it to the route once it is checked."""
+        describe = super().arguments(schema, required=required, **options)
+        parse: Decorator = self.ARGUMENTS_PARSER.use_args(schema, **options)  # type: ignore[arg-type]
+        return lambda route: parse(_described(route, describe))
 
     def answers(self, schema: str, *problems: int, status: int = 200) -> Decorator:
         """Describe a route's answer, by a schema's name or a type of text, and its problems beside any route's."""
@@ -96,7 +101,13 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         else:
             success = self.response(status, ref(schema))
         failures = {str(code): _problem(code) for code in (*problems, 500, *RETRY)}
-        return lambda route: self.doc(responses=failures, **self._security)(success(route))
+        return lambda route: _described(_described(route, success), self.doc(responses=failures, **self._security))
+
+
+def _described(route: Any, decorator: Any) -> Any:
+    """Keep what flask-smorest's decorator adds to the document, but not its wrapper: each held view would hold that."""
+    route._apidoc = decorator(route)._apidoc
+    return route
 
 
 def _problem(status: int) -> Json:
