@@ -3,7 +3,7 @@
 import socket
 import time
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from typing import Self
 
 import gevent
 import msgspec.json
@@ -41,7 +41,7 @@ class Waiter:
         self._watcher = gevent.get_hub().loop.io(connection.fileno(), _READABLE)
         self.has_left = False
 
-    def __enter__(self) -> "Waiter":
+    def __enter__(self) -> Self:
         self._live.waiters.add(self._woken)
         self._watcher.start(self._hung_up)
         return self
@@ -65,21 +65,38 @@ class Waiter:
         self._woken.set()
 
 
+class _SeatWaiter(Waiter):
+    """One that counts toward the caps of its seat and its worker."""
+
+    def __init__(self, host: Host, live: LiveGame, connection: socket.socket, seat: int, gauge: Gauge) -> None:
+        if host.held >= host.settings.held_views or live.held[seat] >= MOST_HELD_PER_SEAT:
+            raise ProblemError("too_many_views", "too many views are being held: try again in a moment")
+        super().__init__(host, live, connection)
+        self._seat, self._gauge = seat, gauge
+
+    def __enter__(self) -> Self:
+        self._count(1)
+        return super().__enter__()
+
+    def __exit__(self, *_: object) -> None:
+        self._count(-1)
+        super().__exit__()
+
+    def _count(self, more: int) -> None:
+        self._host.held += more
+        self._live.held[self._seat] += more
+        self._gauge.inc(more)
+
+
 def should_hold(host: Host, live: LiveGame, after: int) -> bool:
     """Whether a view has no new event to show, and one may still come."""
     return live.length - 1 <= after and live.row.state in LIVE and not host.stopping
 
 
-def _require_room(host: Host, live: LiveGame, seat: int) -> None:
-    if host.held >= host.settings.held_views or live.held[seat] >= MOST_HELD_PER_SEAT:
-        raise ProblemError("too_many_views", "too many views are being held: try again in a moment")
-
-
 def hold_view(host: Host, live: LiveGame, seat: int, after: int, seconds: float, connection: socket.socket) -> Json:
     """The view, once there is an event after `after` or the time is up."""
-    _require_room(host, live, seat)
     until = time.monotonic() + seconds
-    with _counted(host, live, seat, metrics.HELD), Waiter(host, live, connection) as waiter:
+    with _SeatWaiter(host, live, connection, seat, metrics.HELD) as waiter:
         while True:
             with live.lock:
                 is_over = time.monotonic() >= until or not waiter.may_go_on
@@ -94,9 +111,8 @@ def stream_views(
     host: Host, live: LiveGame, seat: int, after: int, expires: int, connection: socket.socket
 ) -> Messages:
     """Server-sent events: the seat's view now and at each change, until the store's time is `expires`."""
-    _require_room(host, live, seat)
     until, shown = time.monotonic() + (expires - live.row.now) / 1000, None
-    with _counted(host, live, seat, metrics.STREAMS), Waiter(host, live, connection) as waiter:
+    with _SeatWaiter(host, live, connection, seat, metrics.STREAMS) as waiter:
         while True:
             with live.lock:
                 if live.is_behind:
@@ -164,16 +180,3 @@ class Begun:
 
 def _message(length: int, data: bytes) -> bytes:
     return b"id: %d\ndata: %b\n\n" % (length - 1, data)
-
-
-@contextmanager
-def _counted(host: Host, live: LiveGame, seat: int, gauge: Gauge) -> Iterator[None]:
-    host.held += 1
-    live.held[seat] += 1
-    gauge.inc()
-    try:
-        yield
-    finally:
-        host.held -= 1
-        live.held[seat] -= 1
-        gauge.dec()

@@ -39,7 +39,7 @@ def admit_seat(live: LiveGame, event: Json | None = None) -> Pass:
     return Pass(seat, expires)
 
 
-@lru_cache(2048)
+@lru_cache(1024)
 def _is_signed(key: str, game: str, seat: int, expires: int, signature: str) -> bool:
     """A client shows the same pass with every move for minutes."""
     return is_signed(bytes.fromhex(key), "view", [game, seat, expires], signature)
