@@ -1,4 +1,4 @@
-"""Deal, record and verify whole games of Hand Saudi.
+"""Deal, record and verify whole games of Hand Saudi, or the deal alone of any card game.
 
 The names in `__all__` are the library. Every module beneath this one is private, and may change in any release.
 """
@@ -10,20 +10,28 @@ from typing import TYPE_CHECKING
 from fairdeal.core import Fault, OperatorKey, Refused, Untrusted, shuffle
 from fairdeal.hand import DECK, Draw, Meld, Move, Play, Policy, RoundResult, Rules, Step, View, blind_1, register_policy
 from fairdeal.inputs.keys import read_key
-from fairdeal.verification import Finding, Note, Report, Seat, Verdict, examine
+from fairdeal.verification import Finding, Note, Report, Seat, Verdict, examine, examine_deal
 
 if TYPE_CHECKING:
     from fairdeal.client.client import Client
     from fairdeal.client.operator import NewGame, OperatorClient
     from fairdeal.client.player import Player
     from fairdeal.client.transport import ServiceError
+    from fairdeal.deal import DealtRound
+    from fairdeal.dealer import Deal, Dealer
     from fairdeal.hand.engine import Engine, Proposal
     from fairdeal.inputs.invite import Invite
     from fairdeal.operator_secrets import load_operator_key, new_operator_key, new_seeds, save_operator_key
+    from fairdeal.verification.deal import DealReport, DealVerdict
 
 __all__ = [
     "DECK",
     "Client",
+    "Deal",
+    "DealReport",
+    "DealVerdict",
+    "Dealer",
+    "DealtRound",
     "Draw",
     "Engine",
     "Fault",
@@ -57,6 +65,7 @@ __all__ = [
     "save_operator_key",
     "shuffle",
     "verify",
+    "verify_deal",
 ]
 
 _LOADED_ON_USE = {
@@ -64,11 +73,14 @@ _LOADED_ON_USE = {
     "client.transport": ["ServiceError"],
     "client.operator": ["NewGame", "OperatorClient"],
     "client.player": ["Player"],
+    "deal": ["DealtRound"],
+    "dealer": ["Deal", "Dealer"],
     "hand.engine": ["Engine", "Proposal"],
     "inputs.invite": ["Invite"],
     "operator_secrets": ["load_operator_key", "new_operator_key", "new_seeds", "save_operator_key"],
+    "verification.deal": ["DealReport", "DealVerdict"],
 }
-"""What a verdict does not need, by its module."""
+"""What a verdict on a game does not need, by its module."""
 
 
 def verify(
@@ -81,13 +93,26 @@ def verify(
     """Check a record file's bytes against the operator's `keys` and, if given, the bytes of a player's receipts.
 
     Bad data is a verdict, never an exception. A key that is not an operator's key is a `ValueError`.
-    `policies`, by name, take the place of those that were registered.
+    `policies`, by name, take the place of those that were registered. A deal is `unreadable`: see `verify_deal`.
     """
-    if not isinstance(data, bytes | bytearray) or not isinstance(receipts, bytes | bytearray | None):
+    return examine(data, _checked_call(data, keys, receipts), receipts, policies)[0]
+
+
+def verify_deal(data: bytes, keys: Iterable[str] = (), seen: bytes | None = None) -> "DealReport":
+    """Check a deal's record against the operator's `keys` and, if given, the bytes of an app's notes.
+
+    It says nothing of moves or scores. Bad data is a verdict, as for `verify`, and a whole game is `unreadable`.
+    """
+    return examine_deal(data, _checked_call(data, keys, seen), seen)[0]
+
+
+def _checked_call(data: bytes, keys: Iterable[str], evidence: bytes | None) -> list[str]:
+    """The keys, read."""
+    if not isinstance(data, bytes | bytearray) or not isinstance(evidence, bytes | bytearray | None):
         raise TypeError("verify takes a file's bytes, such as Path(name).read_bytes() or json.dumps(record).encode()")
     if isinstance(keys, str):
         raise TypeError("keys is a list of keys: write keys=[key]")
-    return examine(data, [read_key(key) for key in keys], receipts, policies)[0]
+    return [read_key(key) for key in keys]
 
 
 if not TYPE_CHECKING:  # or a type checker would accept any name at all

@@ -9,7 +9,15 @@ from typing import Any, NoReturn
 from fairdeal.inputs.games import without_tokens
 from fairdeal.messages.escaping import safe
 
-EXIT_STATUS = {"verified": 0, "tampered": 1, "violation": 1, "unreadable": 2, "unconfirmed": 3}
+EXIT_STATUS = {
+    "verified": 0,
+    "deal_verified": 0,
+    "tampered": 1,
+    "violation": 1,
+    "mismatch": 1,
+    "unreadable": 2,
+    "unconfirmed": 3,
+}
 NO_REPORT = 2
 INTERRUPTED = 130
 

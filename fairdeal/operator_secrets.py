@@ -22,7 +22,11 @@ def new_operator_key(name: str) -> OperatorKey:
 
 def new_seeds(rules: Rules) -> list[str]:
     """One game's secret seeds, one for each round. Never use them for a second game."""
-    return [secrets.token_hex(ROUND_SEED_BYTES) for _ in range(rules.rounds)]
+    return random_seeds(rules.rounds)
+
+
+def random_seeds(count: int) -> list[str]:
+    return [secrets.token_hex(ROUND_SEED_BYTES) for _ in range(count)]
 
 
 def save_operator_key(key: OperatorKey, folder: str | os.PathLike[str]) -> None:

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from fairdeal.console import INTERRUPTED, Parser, safe_error
-from fairdeal.hand.events import REASON
+from fairdeal.core.shapes import REASON
 from fairdeal.inputs.text import BadInput
 from fairdeal.inputs.times import read_time
 from fairdeal_api.errors import CommandError, ProblemError, StoreAwayError

@@ -83,6 +83,7 @@ COUNT = integer(0)
 HASH = hex_bytes(32)
 SIGNATURE = hex_bytes(64)
 ROUND_SEED = hex_bytes(ROUND_SEED_BYTES)
+REASON = text(1, 200)
 
 
 class EventShapes:

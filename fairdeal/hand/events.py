@@ -10,6 +10,7 @@ from fairdeal.core.shapes import (
     HASH,
     NULL,
     OPERATOR,
+    REASON,
     ROUND_SEED,
     SIGNATURE,
     EventShapes,
@@ -33,7 +34,6 @@ SEAT = integer(0, 3)
 ROUND = integer(1, 7)
 NAME = text(1, 32)
 PHRASE = text(0, 64)
-REASON = text(1, 200)
 POLICY_NAME = string("[a-z0-9-]", 1, 32)
 CARD = one_of(*sorted(CARDS))
 BY_SEAT = array(integer(-LARGEST_INTEGER, LARGEST_INTEGER), 4, 4)

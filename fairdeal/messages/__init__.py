@@ -45,7 +45,7 @@ class Formatter:
             where=self.term("in_round" if "round" in facts else "at_event", event=event, round=facts.get("round")),
             signer=self.term("operator" if self.key_named else "key_holder"),
             who=self.seat(facts["seat"]) if "seat" in facts else self.term("some_seat"),
-            file=self.term("receipts_file" if facts.get("file") else "file"),
+            file=self.term(f"{facts['file']}_file" if facts.get("file") else "file"),
             why=self.reason(reason, facts),
         )
 
@@ -120,8 +120,8 @@ class Formatter:
                 return self.move(fact)
             case "term":
                 return self.term(fact)
-            case "shape":
-                return self.say("shapes", fact, {})
+            case "shape" | "deal_shape":
+                return self.say(f"{kind}s", fact, {})
             case "" if fact is None:
                 return self.term("none")
             case "":

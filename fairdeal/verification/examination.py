@@ -4,13 +4,17 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from fairdeal.core import FORMAT, Fault, Json, chain_hashes, event_hash, is_signed, is_value, operator_bytes, read_json
 from fairdeal.core.shapes import SIGNATURE
-from fairdeal.verification.report import Finding, Report, Verdict
+from fairdeal.verification.report import Finding, Verdict
 
 MOST_EVENTS = 10_000
+KINDS = {"hand": "hand-saudi", "deal": "deal"}
+"""Each kind of record's `rules.game`, by the name that commands and listings give it."""
+
+KindsReport = TypeVar("KindsReport", covariant=True)
 
 
 class Pass(Enum):
@@ -38,8 +42,8 @@ class Record(NamedTuple):
         return f"<Record of {len(self.events)} events>"
 
 
-def read_record(data: bytes, kinds: Collection[str]) -> Record:
-    """Pass 1, for a record of one of these kinds."""
+def read_record(data: bytes, only: str | None = None) -> Record:
+    """Pass 1, for a record of any kind, or `only` of one."""
     document = read_object(data)
     _check_format(document.get("format"))
     events = document.get("events")
@@ -48,8 +52,10 @@ def read_record(data: bytes, kinds: Collection[str]) -> Record:
     if len(events) > MOST_EVENTS:
         raise Fault("too_large", "too_many_events")
     kind = _kind(events[0])
-    if kind is not None and kind not in kinds:
+    if kind is not None and kind not in KINDS.values():
         raise Fault("unsupported_format", "other_game", game=kind[:40])
+    if kind is not None and only and kind != KINDS[only]:
+        raise Fault("unsupported_format", "deal_for_game" if only == "hand" else "game_for_deal")
     _check_values(events)
     if not SIGNATURE.fits(document.get("seal")):
         raise not_a_record("no_seal")
@@ -76,6 +82,8 @@ def _check_format(name: object) -> None:
         return
     if type(name) is str and re.fullmatch("fairdeal/[0-9]+", name):
         raise Fault("unsupported_format", "other_format", format=name[:40])
+    if name == f"{FORMAT} seen":
+        raise not_a_record("seen_for_record")
     raise not_a_record("receipts_for_record" if name == f"{FORMAT} receipts" else "no_format")
 
 
@@ -94,10 +102,10 @@ def _check_values(events: list[Any]) -> None:
         raise not_a_record("not_a_value", position=next(n for n, event in enumerate(events) if not is_value(event)))
 
 
-class Examination(ABC):
+class Examination(ABC, Generic[KindsReport]):
     """What the passes have found out about one record. Each pass is a method that raises a `Fault` or returns.
 
-    "Evidence" is what a player kept, and holds against the record: for Hand, receipts.
+    "Evidence" is what a player kept, and holds against the record: receipts for Hand, and an app's notes for a deal.
     """
 
     def __init__(self, record: Record, keys: Collection[str]) -> None:
@@ -142,5 +150,5 @@ class Examination(ABC):
         """The finding for a fault in an authentic record, with where in the game it is."""
 
     @abstractmethod
-    def report(self, verdict: Verdict, findings: list[Finding]) -> Report:
+    def report(self, verdict: Verdict, findings: list[Finding]) -> KindsReport:
         """The verdict, with the figures that the passes worked out."""

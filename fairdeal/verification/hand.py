@@ -37,7 +37,7 @@ def _checked_receipts(receipts: Any) -> list[Json]:
     return receipts
 
 
-class HandExamination(Examination):
+class HandExamination(Examination[Report]):
     """A game of Hand Saudi. A second file's receipts take the place of the record's own, which are not looked at."""
 
     def __init__(self, record: Record, keys: Collection[str], receipts_file: bytes | None, policies: Policies) -> None:

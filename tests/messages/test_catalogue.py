@@ -7,14 +7,16 @@ from pathlib import Path
 import pytest
 
 import fairdeal
+from fairdeal.deal import events as deal_events
 from fairdeal.hand import events, log
 from fairdeal.messages import ENGLISH, Formatter, catalogue
 
 REASONS = catalogue("en")["reasons"]
-SAMPLES = {"move": {"type": "draw"}, "term": "low", "shape": "seat", "cards": ["7D"]}
+SAMPLES = {"move": {"type": "draw"}, "term": "low", "shape": "seat", "deal_shape": "k", "cards": ["7D"]}
 REASON_ARGUMENT = {
     "Fault": 1,
     "Refused": 1,
+    "DealRefused": 1,
     "Untrusted": 1,
     "Misconduct": 1,
     "illegal": 0,
@@ -50,6 +52,7 @@ def test_each_reason_raised_has_a_clause_that_needs_only_the_facts_given():
     assert len(raised) > 70
     for reason, facts in raised:
         given = facts | {"seat"} if reason == "other_key" else facts  # `_conflict` adds the seat
+        given |= {"round", "seat", "stock"} if None in facts else set()  # as `**where`
         assert ENGLISH.reason(reason, {name: fact for name, fact in samples(REASONS[reason]).items() if name in given})
 
 
@@ -88,3 +91,5 @@ def test_each_member_of_an_event_has_its_shape_in_words():
     assert {member for members in events.EVENTS.members.values() for member in members} == catalogue("en")[
         "shapes"
     ].keys()
+    of_deals = {member for members in deal_events.EVENTS.members.values() for member in members}
+    assert {*of_deals, *deal_events.RULES, "rounds", "k"} == catalogue("en")["deal_shapes"].keys()

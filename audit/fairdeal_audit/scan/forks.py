@@ -13,7 +13,7 @@ from fairdeal import Finding, verify
 from fairdeal.core import Json, chain_hashes
 from fairdeal.inputs.files import Unavailable
 from fairdeal.messages import quoted
-from fairdeal.verification import KINDS, read_record
+from fairdeal.verification import read_record
 from fairdeal_audit.command import CommandError
 from fairdeal_audit.scan.sources import file_name, read_file
 from fairdeal_audit.scan.verifying import short_finding
@@ -60,7 +60,7 @@ def _histories(copies: list[Copy]) -> list[History]:
         if history:
             history.copies.append(copy)
         else:
-            hashes = chain_hashes(read_record(copy.read(), KINDS).events)
+            hashes = chain_hashes(read_record(copy.read()).events)
             found.append((History([copy], forks_at=_first_difference(found[0][1], hashes) if found else None), hashes))
     for history, _ in found:
         history.conflicts = _conflicts(history.copies)

@@ -36,7 +36,7 @@ export class Formatter {
       where: this.term("round" in facts ? "in_round" : "at_event", { event, round: facts.round }),
       signer: this.term(this.keyNamed ? "operator" : "key_holder"),
       who: "seat" in facts ? this.seat(facts.seat) : this.term("some_seat"),
-      file: this.term(facts.file ? "receipts_file" : "file"),
+      file: this.term(facts.file ? `${facts.file}_file` : "file"),
       why: this.reason(reason, facts),
     });
   }
@@ -111,7 +111,8 @@ export class Formatter {
       case "term":
         return this.term(fact);
       case "shape":
-        return this.say("shapes", fact);
+      case "deal_shape":
+        return this.say(`${kind}s`, fact);
       case "":
         return fact === null ? this.term("none") : this.code([fact].flat().join(", "));
     }
