@@ -80,8 +80,7 @@ class DealLog:
             case "reveal":
                 self._check_secrets(event["secrets"])
             case "reshuffle":
-                deck: Counter[str] = Counter(self.opening["rules"]["deck"])
-                if foreign := Counter(event["cards"]) - deck:
+                if foreign := Counter[str](event["cards"]) - Counter(self.opening["rules"]["deck"]):
                     raise Fault("foreign_card", "foreign_card", card=min(foreign))
             case "close" | "end" | "abort":
                 check_round_seeds(_seeds_of(event), len(self.seeds) + 1, self.opening["commitments"])
