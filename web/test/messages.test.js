@@ -10,7 +10,7 @@ import { PageFormatter } from "../ui/formatter.js";
 import { setLanguage } from "../ui/language.js";
 import { EARLY_TIMEOUT, pathOf } from "./support/conformance.js";
 
-const SAMPLES = { move: { type: "draw" }, term: "low", shape: "seat", cards: ["7D"], quoted: "x" };
+const SAMPLES = { move: { type: "draw" }, term: "low", shape: "seat", deal_shape: "hand", cards: ["7D"], quoted: "x" };
 const slotsOf = (template) => [...template.matchAll(/\{(\w+):?([^}]*)\}/g)];
 
 test("the catalogue's modules are what the JSON builds", () => {
@@ -35,7 +35,7 @@ test("every reason has Arabic, and shows each of its facts in both languages", (
 });
 
 test("every reason that the verifier's source names is in the catalogue", () => {
-  const files = readdirSync(pathOf("web/src"), { recursive: true }).filter((name) => /^(core|hand|verification).*\.js$/.test(name));
+  const files = readdirSync(pathOf("web/src"), { recursive: true }).filter((name) => /^(core|deal|hand|verification).*\.js$/.test(name));
   const source = files.map((name) => readFileSync(pathOf(`web/src/${name}`), "utf8")).join("");
   const raised = [...source.matchAll(/(?:new Fault\("\w+", |(?:illegal|notARecord|outOfOrder|conflict|faultAt|checkScore)\()"(\w+)"/g)];
   assert.ok(raised.length > 90);

@@ -15,6 +15,9 @@ export function checkLink(event, n, prev) {
   if (event.prev !== prev) throw new Fault("broken_chain", "wrong_prev", { event: n }).at(n);
 }
 
+/** @type {(round: number, seed: string) => Promise<string>} */
+export const roundCommitment = (round, seed) => digest("round-seed", [round, seed]);
+
 /**
  * @param {number} round
  * @param {string} seed
@@ -22,6 +25,6 @@ export function checkLink(event, n, prev) {
  * @returns {Promise<Fault | null>} A fault, unless the seed is the one that was committed to.
  */
 export async function openRoundSeed(round, seed, commitments) {
-  if ((await digest("round-seed", [round, seed])) === commitments[round - 1]) return null;
+  if ((await roundCommitment(round, seed)) === commitments[round - 1]) return null;
   return new Fault("bad_commitment", "other_round_seed", { of_round: round });
 }

@@ -13,6 +13,9 @@ export function toHex(bytes) {
 /** @param {string} hex Lower-case, and already checked. */
 export const fromHex = (hex) => new Uint8Array(hex.length / 2).map((_, i) => parseInt(hex.slice(2 * i, 2 * i + 2), 16));
 
+/** @type {(bytes: number) => string} From the system's random source. */
+export const randomHex = (bytes) => toHex(crypto.getRandomValues(new Uint8Array(bytes)));
+
 /** @type {(value: unknown) => boolean} */
 const isScalar = (value) => value === null || typeof value !== "object";
 

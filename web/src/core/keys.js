@@ -63,12 +63,17 @@ export function isSigned(key, tag, value, sig) {
 
 const PKCS8_ED25519 = "302e020100300506032b657004220420";
 
+/** @type {(base64: string) => Uint8Array<ArrayBuffer>} */
+export const fromBase64 = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+
 /** @param {string} secret 32 bytes in hex. */
-export async function keyPair(secret) {
-  const privateKey = await crypto.subtle.importKey("pkcs8", fromHex(PKCS8_ED25519 + secret), "Ed25519", true, ["sign"]);
+export const keyPair = (secret) => keyPairInPkcs8(fromHex(PKCS8_ED25519 + secret));
+
+/** @param {Uint8Array<ArrayBuffer>} pkcs8 */
+export async function keyPairInPkcs8(pkcs8) {
+  const privateKey = await crypto.subtle.importKey("pkcs8", pkcs8, "Ed25519", true, ["sign"]);
   const { x = "" } = await crypto.subtle.exportKey("jwk", privateKey);
-  const bytes = Uint8Array.from(atob(x.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
-  return { privateKey, publicKey: toHex(bytes) };
+  return { privateKey, publicKey: toHex(fromBase64(x.replaceAll("-", "+").replaceAll("_", "/"))) };
 }
 
 /**
@@ -98,7 +103,7 @@ export async function requireEd25519() {
   if (!good || bad) throw new Unsupported();
 }
 
-const OPERATOR_KEY = /^([!-*,-~]{1,128})\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})$/;
+const OPERATOR_KEY = /^([!-*,-~]{1,128})\+[0-9a-f]{8}\+([A-Za-z0-9+/]{44})$/;
 
 /**
  * @param {unknown} text
@@ -107,8 +112,17 @@ const OPERATOR_KEY = /^([!-*,-~]{1,128})\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})$/;
 export async function parseOperatorKey(text) {
   const match = typeof text === "string" && OPERATOR_KEY.exec(text);
   if (!match) return null;
-  const [, name, id, base64] = match;
-  const hashed = Uint8Array.from(`${name}\n${atob(base64)}`, (letter) => letter.charCodeAt(0));
-  const hash = toHex(await crypto.subtle.digest("SHA-256", hashed));
-  return hashed.at(-33) === 1 && hash.startsWith(id) ? toHex(hashed.subarray(-32)) : null;
+  const publicKey = toHex(fromBase64(match[2]).subarray(1));
+  return (await writeOperatorKey(match[1], publicKey)) === text ? publicKey : null;
+}
+
+/**
+ * An operator's key as it is published.
+ * @param {string} name
+ * @param {string} publicKey 32 bytes in hex.
+ */
+export async function writeOperatorKey(name, publicKey) {
+  const typed = String.fromCharCode(1, ...fromHex(publicKey));
+  const hashed = Uint8Array.from(`${name}\n${typed}`, (letter) => letter.charCodeAt(0));
+  return `${name}+${toHex(await crypto.subtle.digest("SHA-256", hashed)).slice(0, 8)}+${btoa(typed)}`;
 }

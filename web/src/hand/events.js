@@ -1,9 +1,9 @@
 // What Hand's events and receipts must look like: protocol.md sections 4 and 6.
 import { without } from "../core/encoding.js";
+import { COMMON, misshapenMember } from "../core/events.js";
 import { Fault } from "../core/faults.js";
 import { isSigned } from "../core/keys.js";
-import { anything, boolean, count, either, hash, integer, list, matching, object, oneOf, roundSeed, sig, text } from "../core/shapes.js";
-import { excerpt } from "../messages/escaping.js";
+import { boolean, count, either, hash, integer, list, matching, object, oneOf, roundSeed, sig, text } from "../core/shapes.js";
 
 /** @import { Shape } from "../core/shapes.js" */
 /** @import { GameEvent, Receipt } from "./typedefs.js" */
@@ -51,23 +51,22 @@ export const SHAPES = { card, cards, hash, name, phrase, seat };
  */
 export const isReceipt = (value) => receipt.fits(value);
 
-const common = { n: count, prev: either(hash, nothing), at: count, type: anything };
 const SIG_IS_OPTIONAL = ["draw", "play", "away"];
 
 /** @type {Record<string, Record<string, Shape>>} */
 const EVENTS = {
-  open: { ...common, operator, rules, commitments: list(hash, 0, 7), stand_in: policy },
-  join: { ...common, seat, name, key: hash, commitment: hash, sig },
-  bot: { ...common, seat, name, policy },
-  reveal: { ...common, seat, seed: hash, phrase, sig },
-  deal: { ...common, round, dealer: seat },
-  draw: { ...common, seat, sig },
-  play: { ...common, seat, take: boolean, steps: list(step, 0, 32), discard: card, sig },
-  timeout: { ...common, seat, discard: card },
-  away: { ...common, seat, sig },
-  back: { ...common, seat, sig },
+  open: { ...COMMON, operator, rules, commitments: list(hash, 0, 7), stand_in: policy },
+  join: { ...COMMON, seat, name, key: hash, commitment: hash, sig },
+  bot: { ...COMMON, seat, name, policy },
+  reveal: { ...COMMON, seat, seed: hash, phrase, sig },
+  deal: { ...COMMON, round, dealer: seat },
+  draw: { ...COMMON, seat, sig },
+  play: { ...COMMON, seat, take: boolean, steps: list(step, 0, 32), discard: card, sig },
+  timeout: { ...COMMON, seat, discard: card },
+  away: { ...COMMON, seat, sig },
+  back: { ...COMMON, seat, sig },
   score: {
-    ...common,
+    ...COMMON,
     round,
     seed: roundSeed,
     finish: oneOf("out", "hand", "blocked"),
@@ -75,8 +74,8 @@ const EVENTS = {
     points: bySeat,
     totals: bySeat,
   },
-  end: { ...common, totals: bySeat, winners: list(seat, 1, 4) },
-  abort: { ...common, reason: text(1, 200), seeds: list(roundSeed, 0, 7) },
+  end: { ...COMMON, totals: bySeat, winners: list(seat, 1, 4) },
+  abort: { ...COMMON, reason: text(1, 200), seeds: list(roundSeed, 0, 7) },
 };
 
 /** @type {(member: string) => Fault} */
@@ -87,19 +86,9 @@ export const badMember = (member) => new Fault("malformed_event", "bad_member", 
  * @returns {GameEvent} The same object, or it throws `malformed_event`.
  */
 export function checkShape(event) {
-  const { type } = event;
-  if (typeof type !== "string" || !Object.hasOwn(EVENTS, type)) throw new Fault("malformed_event", "unknown_type");
-  const members = EVENTS[type];
-  const extra = Object.keys(event).find((member) => !Object.hasOwn(members, member));
-  if (extra !== undefined) throw new Fault("malformed_event", "extra_member", { type, member: excerpt(extra) });
-  for (const member of Object.keys(members)) {
-    if (Object.hasOwn(event, member)) {
-      if (!members[member].fits(event[member])) throw badMember(member);
-    } else if (member !== "sig" || !SIG_IS_OPTIONAL.includes(type)) {
-      throw new Fault("malformed_event", "missing_member", { type, member });
-    }
-  }
-  if (type === "open" && event.commitments.length !== event.rules.rounds) throw badMember("commitments");
+  const member = misshapenMember(event, EVENTS, SIG_IS_OPTIONAL.includes(event.type) ? ["sig"] : []);
+  if (member) throw badMember(member);
+  if (event.type === "open" && event.commitments.length !== event.rules.rounds) throw badMember("commitments");
   return /** @type {GameEvent} */ (event);
 }
 

@@ -5,6 +5,8 @@ import { Fault } from "../core/faults.js";
 import { parseJson, toText } from "../core/json-parser.js";
 import { importKey, isSigned, parseOperatorKey } from "../core/keys.js";
 import { sig } from "../core/shapes.js";
+import { GAME as DEAL, SEEN_FORMAT } from "../deal/events.js";
+import { GAME as HAND_SAUDI } from "../hand/events.js";
 import { excerpt } from "../messages/escaping.js";
 
 /** @import { Facts } from "../messages/formatter.js" */
@@ -24,6 +26,10 @@ export const FORMAT = "fairdeal/1";
 export const RECEIPTS_FORMAT = "fairdeal/1 receipts";
 const MAX_EVENTS = 10_000;
 
+/** Each kind of record's `rules.game`, by the name that commands give it. */
+export const KINDS = { hand: HAND_SAUDI, deal: DEAL };
+/** @typedef {keyof typeof KINDS} Kind */
+
 /** @type {(reason: string, facts?: Facts) => Fault} */
 export const notARecord = (reason, facts) => new Fault("not_a_record", reason, facts);
 
@@ -37,21 +43,22 @@ export function readObject(data) {
 /**
  * Pass 1.
  * @param {Uint8Array | string} data
- * @param {string[]} kinds Each `rules.game` that can be examined.
+ * @param {Kind | null} [only] The kind that was asked for, if not either.
  * @returns {Promise<SealedRecord>}
  */
-export async function readRecord(data, kinds) {
+export async function readRecord(data, only) {
   const document = readObject(data);
   const { format, events, seal } = document;
   if (typeof format === "string" && format !== FORMAT && /^fairdeal\/[0-9]+$/.test(format)) {
     throw new Fault("unsupported_format", "other_format", { format: excerpt(format) });
   }
+  if (format === SEEN_FORMAT) throw notARecord("seen_for_record");
   if (format !== FORMAT) throw notARecord(format === RECEIPTS_FORMAT ? "receipts_for_record" : "no_format");
   if (!Array.isArray(events) || events.length === 0) throw notARecord("no_events");
   if (events.length > MAX_EVENTS) throw new Fault("too_large", "too_many_events");
   const game = events[0]?.rules?.game;
   const kind = typeof game === "string" ? game : null;
-  if (kind !== null && !kinds.includes(kind)) throw new Fault("unsupported_format", "other_game", { game: excerpt(kind) });
+  if (kind !== null) checkKind(kind, only);
   events.forEach((event, position) => {
     if (!isObject(event)) throw notARecord("event_not_an_object", { position });
     if (!isValue(event)) throw notARecord("not_a_value", { position });
@@ -61,6 +68,16 @@ export async function readRecord(data, kinds) {
   const publicKey = await parseOperatorKey(operator);
   if (!publicKey) throw notARecord("no_operator");
   return { events, hashes: await hashEvents(events), seal, operator, key: await importKey(publicKey), kind, document };
+}
+
+/**
+ * @param {string} game
+ * @param {Kind | null} [only]
+ */
+function checkKind(game, only) {
+  if (!Object.values(KINDS).includes(game)) throw new Fault("unsupported_format", "other_game", { game: excerpt(game) });
+  if (only === "hand" && game !== KINDS.hand) throw new Fault("unsupported_format", "deal_for_game");
+  if (only === "deal" && game !== KINDS.deal) throw new Fault("unsupported_format", "game_for_deal");
 }
 
 /**

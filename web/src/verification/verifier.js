@@ -1,44 +1,68 @@
-// Runs the five passes in order, and gives the verdict: protocol.md section 8.
+// Runs the five passes in order, and gives the verdict: protocol.md section 8 and deal.md section 4.
 import { asFault, Fault } from "../core/faults.js";
 import { requireEd25519 } from "../core/keys.js";
-import { GAME as HAND_SAUDI } from "../hand/events.js";
 import { Formatter } from "../messages/formatter.js";
+import { DealExamination } from "./deal.js";
 import { HandExamination } from "./hand.js";
-import { authenticateRecord, readRecord } from "./record.js";
-import { blankReport, findingOf } from "./report.js";
+import { authenticateRecord, KINDS, readRecord } from "./record.js";
+import { blankDealReport, blankReport, findingOf } from "./report.js";
 
-/** @import { Report, Verdict } from "./report.js" */
-/** @typedef {HandExamination} Examination Each kind of record has these methods. */
+/** @import { Kind } from "./record.js" */
+/** @import { DealReport, DealVerdict, Report, Verdict } from "./report.js" */
+/** @typedef {HandExamination | DealExamination} Examination Each kind of record has the same methods. */
 /**
  * @typedef {object} Options
  * @property {string[]} [keys] The operator keys that the user trusts. With none, no game is `verified`.
  * @property {Uint8Array | string} [receipts] A receipts or evidence file, used in place of the record's own receipts.
  * @property {(progress: {pass: number, passes: number}) => void} [onProgress] Called as each pass, from 1, begins.
  */
-
-/** @type {Record<string, typeof HandExamination>} How each `rules.game` is examined. */
-const KINDS = { [HAND_SAUDI]: HandExamination };
+/** @typedef {{report: Report, examination: HandExamination | null}} ExaminedGame */
+/** @typedef {{report: DealReport, examination: DealExamination | null}} ExaminedDeal */
 
 /**
- * The report on a record and, unless it is unreadable, the examination behind it.
+ * A game of Hand, and nothing else.
  * @param {Uint8Array | string} data
- * @param {Options} [options] Each key is written exactly as in a record.
- * @returns {Promise<{report: Report, examination: Examination | null}>}
+ * @param {Options} [options]
  */
-export async function examine(data, { keys = [], receipts, onProgress } = {}) {
+export const examine = (data, options) => /** @type {Promise<ExaminedGame>} */ (examineEither(data, { ...options, only: "hand" }));
+
+/**
+ * A deal, and nothing else.
+ * @param {Uint8Array | string} data
+ * @param {Options} [options]
+ */
+export const examineDeal = (data, options) => /** @type {Promise<ExaminedDeal>} */ (examineEither(data, { ...options, only: "deal" }));
+
+/**
+ * The report on a record of either kind, or `only` one, and, unless it is unreadable, the examination behind it.
+ * @param {Uint8Array | string} data
+ * @param {Options & {only?: Kind | null}} [options] Each key is written exactly as in a record. For a deal, `receipts` is the app's notes.
+ * @returns {Promise<ExaminedGame | ExaminedDeal>}
+ */
+export async function examineEither(data, { keys = [], receipts, only, onProgress } = {}) {
   await requireEd25519();
   const begin = (/** @type {number} */ pass) => onProgress?.({ pass, passes: 5 });
   let examination;
+  let isDeal = only === "deal";
   try {
-    // A record that names no game is taken for Hand's, and pass 3 refuses its event 0.
+    // A record that names no game is taken for Hand's unless a deal was asked for, and pass 3 refuses its event 0.
     begin(1);
-    const record = await readRecord(data, Object.keys(KINDS));
-    examination = new KINDS[record.kind ?? HAND_SAUDI](record, receipts ?? null);
+    const record = await readRecord(data, only);
+    isDeal ||= record.kind === KINDS.deal;
+    examination = new (isDeal ? DealExamination : HandExamination)(record, receipts ?? null);
   } catch (error) {
-    return { report: blankReport("unreadable", [findingOf(asFault(error))]), examination: null };
+    const findings = [findingOf(asFault(error))];
+    if (isDeal) return { report: blankDealReport("unreadable", findings), examination: null };
+    return { report: blankReport("unreadable", findings), examination: null };
   }
   examination.fault = await runPasses(examination, keys, begin).then(() => null, asFault);
-  return { report: reportOf(examination, keys.length > 0), examination };
+  const keyNamed = keys.length > 0;
+  if (examination instanceof DealExamination) {
+    const [verdict, faults] = judgeDeal(examination, keyNamed);
+    return { report: { verdict, kind: "deal", ...worded(examination, faults, keyNamed), ...examination.figures() }, examination };
+  }
+  const [verdict, faults] = judge(examination, keyNamed);
+  return { report: { verdict, ...worded(examination, faults, keyNamed), ...examination.figures() }, examination };
 }
 
 /**
@@ -62,7 +86,7 @@ async function runPasses(examination, keys, begin) {
   examination.passed = 4;
 
   begin(5);
-  examination.compareEvidence();
+  await examination.compareEvidence();
   examination.passed = 5;
 }
 
@@ -82,19 +106,29 @@ function judge(examination, keyNamed) {
 }
 
 /**
- * @param {Examination} examination
+ * A deal is never `verified`, which promises moves and scores. Its notes are unsigned, so they prove no violation.
+ * @param {DealExamination} examination
  * @param {boolean} keyNamed
- * @returns {Report}
+ * @returns {[DealVerdict, Fault[]]}
  */
-function reportOf(examination, keyNamed) {
+function judgeDeal(examination, keyNamed) {
+  if (examination.fault && examination.passed === 4) return ["mismatch", [examination.fault]];
   const [verdict, faults] = judge(examination, keyNamed);
+  return [verdict === "verified" ? "deal_verified" : verdict, faults];
+}
+
+/**
+ * What the reports of both kinds say alike.
+ * @param {Examination} examination
+ * @param {Fault[]} faults
+ * @param {boolean} keyNamed
+ */
+function worded(examination, faults, keyNamed) {
   const formatter = new Formatter({ keyNamed });
   return {
-    verdict,
     game: examination.record.hashes[0],
     operator: examination.record.operator,
     findings: faults.map((fault) => findingOf(fault, formatter)),
     notes: examination.notes().map(({ code, facts }) => ({ code, message: formatter.note({ code, facts }), facts })),
-    ...examination.figures(),
   };
 }
