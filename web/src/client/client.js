@@ -1,4 +1,4 @@
-// One seat on a server: a Player, its storage and its connection.
+// One seat on a server: a Participant, its storage and its connection.
 
 import { readGame } from "../inputs/games.js";
 import { Connection } from "./connection.js";
@@ -19,13 +19,13 @@ const REFUSALS = ["stale_anchor", "illegal_move", "out_of_order", "bad_signature
  * @property {AbortSignal} [signal] Gives up this call.
  */
 
-/** @typedef {import("./player.js").Move} Move */
+/** @typedef {import("./participant.js").Move} Move */
 /** @typedef {import("../hand/typedefs.js").GameEvent} GameEvent */
-/** @typedef {import("./player.js").Signed} Signed */
+/** @typedef {import("./participant.js").Signed} Signed */
 
 export class Client {
   #keeper;
-  #player;
+  #participant;
   #connection;
   #closing = new AbortController();
   /** The position of the last event that a call has returned. */
@@ -38,7 +38,7 @@ export class Client {
    */
   constructor(keeper, transport) {
     this.#keeper = keeper;
-    this.#player = keeper.player;
+    this.#participant = keeper.participant;
     this.#connection = new Connection(keeper, transport);
     if (keeper.resumed) this.#returned = this.#history.last;
   }
@@ -66,45 +66,46 @@ export class Client {
    */
   static async resume(game, seat, { storage, catchUp = true, signal = new AbortController().signal, ...network }) {
     const keeper = await Keeper.load(storage, readGame(String(game)), seat);
+    if (!keeper.invite) throw new TypeError("this seat was stored by a Player, and has no server: use Player.resume");
     const client = new Client(keeper, new Transport(keeper.invite.server, network));
     if (catchUp && !client.caught) await client.#catchUp(signal);
     return client;
   }
 
   get #history() {
-    return this.#player.history;
+    return this.#participant.history;
   }
 
   get game() {
-    return this.#keeper.invite.game;
+    return this.#keeper.place.game;
   }
 
   get seat() {
-    return this.#keeper.invite.seat;
+    return this.#keeper.place.seat;
   }
 
   get rules() {
-    return this.#player.rules;
+    return this.#participant.rules;
   }
 
   /** Whether the game has ended or been aborted. */
   get finished() {
-    return this.#player.finished;
+    return this.#participant.finished;
   }
 
   /** Whether the stand-in has this seat. */
   get away() {
-    return this.#player.away;
+    return this.#participant.away;
   }
 
   /** @returns {"move" | null} */
   get due() {
-    return this.#player.due === "move" && !this.#connection.lost ? "move" : null;
+    return this.#participant.due === "move" && !this.#connection.lost ? "move" : null;
   }
 
   /** What the operator was caught at, or null. */
   get caught() {
-    return this.#player.accusation();
+    return this.#participant.accusation();
   }
 
   /** Of the running turn, by the server's clock, or null. */
@@ -114,7 +115,7 @@ export class Client {
 
   /** What this seat may see, in the form that a policy takes. */
   view() {
-    return this.#player.view();
+    return this.#participant.view();
   }
 
   /** What lies face up, worked out from the events. */
@@ -124,12 +125,12 @@ export class Client {
 
   /** The text of the file to keep: the record with this seat's receipts. */
   evidence() {
-    return this.#player.evidence();
+    return this.#participant.evidence();
   }
 
   /** The verifier's report on `evidence()`, under the invite's key. */
   verify() {
-    return this.#player.verify();
+    return this.#participant.verify();
   }
 
   /** Ends every call in progress. The game goes on. */
@@ -163,7 +164,7 @@ export class Client {
   async move(move, { signal } = {}) {
     const position = this.#history.position;
     const fixed = structuredClone(move);
-    return this.#call(signal, (signal) => this.#submit(() => this.#player.move(fixed, position), signal));
+    return this.#call(signal, (signal) => this.#submit(() => this.#participant.move(fixed, position), signal));
   }
 
   /**
@@ -171,7 +172,7 @@ export class Client {
    * @param {{signal?: AbortSignal}} [options]
    */
   leave({ signal } = {}) {
-    return this.#call(signal, (signal) => this.#submit(() => this.#player.leave(), signal));
+    return this.#call(signal, (signal) => this.#submit(() => this.#participant.leave(), signal));
   }
 
   /**
@@ -179,7 +180,7 @@ export class Client {
    * @param {{signal?: AbortSignal}} [options]
    */
   comeBack({ signal } = {}) {
-    return this.#call(signal, (signal) => this.#submit(() => this.#player.comeBack(), signal));
+    return this.#call(signal, (signal) => this.#submit(() => this.#participant.comeBack(), signal));
   }
 
   /**
@@ -190,7 +191,7 @@ export class Client {
    */
   async #call(signal, task) {
     await following([this.#closing.signal, signal], async (joint) => {
-      this.#player.checkTrust();
+      this.#participant.checkTrust();
       await this.#connection.during(() => task(joint));
       await this.#keeper.flush();
     });
@@ -201,7 +202,7 @@ export class Client {
 
   /** @param {AbortSignal} signal */
   async #catchUp(signal) {
-    this.#player.checkTrust();
+    this.#participant.checkTrust();
     try {
       if (!this.finished) await this.#connection.during(() => this.#advance(signal, 0));
     } catch (error) {
@@ -215,16 +216,16 @@ export class Client {
    * @param {number} until The `performance.now()` up to which it may wait for a view.
    */
   async #advance(signal, until) {
-    const { joined, due } = this.#player;
+    const { joined, due } = this.#participant;
     // A join whose answer was lost shows in the record.
     if (!joined && this.#keeper.resumed) await this.#connection.look(signal);
-    if (this.#player.joined) await this.#connection.watch(joined && due !== "reveal" ? until : 0, signal);
+    if (this.#participant.joined) await this.#connection.watch(joined && due !== "reveal" ? until : 0, signal);
     try {
-      if (!this.#player.joined && !this.finished) await this.#submit(() => this.#player.join(), signal);
+      if (!this.#participant.joined && !this.finished) await this.#submit(() => this.#participant.join(), signal);
     } catch (error) {
-      if (!(error instanceof Refused && this.#player.joined)) throw error; // Another call or instance did it first.
+      if (!(error instanceof Refused && this.#participant.joined)) throw error; // Another call or instance did it first.
     }
-    const isDue = () => this.#player.due === "reveal";
+    const isDue = () => this.#participant.due === "reveal";
     if (isDue()) await this.#submit(async () => (isDue() ? this.#keeper.reveal() : null), signal);
   }
 

@@ -17,7 +17,7 @@ const codeOf = (error) => (error instanceof ServiceError ? error.code : "");
 
 export class Connection {
   #keeper;
-  #player;
+  #participant;
   #transport;
   #stream;
   #path;
@@ -43,14 +43,14 @@ export class Connection {
    */
   constructor(keeper, transport) {
     this.#keeper = keeper;
-    this.#player = keeper.player;
+    this.#participant = keeper.participant;
     this.#transport = transport;
-    this.#path = `/v1/games/${keeper.invite.game}`;
+    this.#path = `/v1/games/${keeper.place.game}`;
     this.#stream = new Stream(transport, (signal) => transport.open(`${this.#path}/stream?after=${this.#last}`, { pass: this.#freshPass, signal }));
   }
 
   get #last() {
-    return this.#player.history.last;
+    return this.#participant.history.last;
   }
 
   get secondsLeft() {
@@ -69,7 +69,7 @@ export class Connection {
       await call();
     } finally {
       this.#calls--;
-      if (this.lost || this.#player.finished || this.#player.proof) this.close();
+      if (this.lost || this.#participant.finished || this.#participant.proof) this.close();
       else if (this.#calls === 0 && this.#stream.isOpen) this.#idle = setTimeout(() => this.close(), TIMES.idle);
     }
   }
@@ -102,25 +102,25 @@ export class Connection {
    * @param {number} [held]
    */
   async look(signal, held = 0) {
-    if (this.#player.joined) {
+    if (this.#participant.joined) {
       try {
         return await this.#ask(`/view?after=${this.#last}&wait=${held}`, { held, signal });
       } catch (error) {
         if (codeOf(error) !== "key_retired") throw error;
       }
     }
-    const { joined } = this.#player;
+    const { joined } = this.#participant;
     await this.#keeper.receive(await this.#unlessLost(() => this.#record(signal), signal));
-    if (joined && !this.#player.finished) throw this.#loss("frozen", 409); // Only a game that cannot go on outlives its key.
+    if (joined && !this.#participant.finished) throw this.#loss("frozen", 409); // Only a game that cannot go on outlives its key.
   }
 
   /**
    * Sends an event, and takes in the view that comes back. A browser makes a preflight for each new URL.
-   * @param {import("./player.js").Signed} signed
+   * @param {import("./participant.js").Signed} signed
    * @param {AbortSignal} signal
    */
   async send(signed, signal) {
-    if (signed.event.type === "join") return this.#ask("/events", { body: { ...signed, invite: this.#keeper.invite.token }, signal });
+    if (signed.event.type === "join") return this.#ask("/events", { body: { ...signed, invite: this.#keeper.invite?.token }, signal });
     const after = this.#last;
     try {
       if (this.#hasStream) return await this.#ask("/events", { body: { ...signed, after }, signal });
@@ -181,7 +181,7 @@ export class Connection {
       this.#deadline = Number.isSafeInteger(view.table?.deadline) ? { n: view.receipt.n, at: view.table.deadline } : null;
     }
     this.#hasStream = view.stream === true;
-    this.lost = view.state === "frozen" && !this.#player.finished;
+    this.lost = view.state === "frozen" && !this.#participant.finished;
     if (this.lost) throw this.#loss("frozen", null);
   }
 
@@ -192,7 +192,7 @@ export class Connection {
    * @param {AbortSignal} signal
    */
   async #unlessLost(send, signal) {
-    const seat = this.#player.joined ? this.#player.history.log.seats[this.#keeper.invite.seat] : null;
+    const seat = this.#participant.joined ? this.#participant.history.log.seats[this.#keeper.place.seat] : null;
     for (let strays = 0; ; strays++) {
       try {
         return await send();
@@ -225,7 +225,7 @@ export class Connection {
   /** The same pass for half of its life, or until the clock is corrected by as much. */
   #freshPass = () => {
     const now = this.#transport.now();
-    if (!this.#pass || Math.abs(now - this.#pass.made) > PASS_MS / 2) this.#pass = { made: now, text: this.#player.pass(now + PASS_MS) };
+    if (!this.#pass || Math.abs(now - this.#pass.made) > PASS_MS / 2) this.#pass = { made: now, text: this.#participant.pass(now + PASS_MS) };
     return this.#pass.text;
   };
 }

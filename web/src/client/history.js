@@ -47,7 +47,7 @@ export class History {
 
   /**
    * Whether the log has this request's event. Its signature may be another good one, since Safari's are randomised.
-   * @param {import("./player.js").Signed} request
+   * @param {import("./participant.js").Signed} request
    */
   holds({ event, anchor }) {
     const since = this.log.events.slice(this.log.hashes.indexOf(anchor) + 1);

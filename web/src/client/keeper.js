@@ -1,21 +1,32 @@
-// Keeps a Player and its storage in step: nothing is signed before what led to it is stored, or without first
+// Keeps a Participant and its storage in step: nothing is signed before what led to it is stored, or without first
 // taking in what another instance has stored.
 
-import { toHex } from "../core/encoding.js";
+import { randomHex } from "../core/encoding.js";
 import { Refused, Untrusted } from "./errors.js";
 import { Invite } from "./invite.js";
-import { Player } from "./player.js";
+import { Participant } from "./participant.js";
 import { Store, damaged } from "./store.js";
 
+/** @import { Place } from "./participant.js" */
 /** @typedef {() => Promise<Record<string, any>>} FetchRecord */
-
-const random = () => toHex(crypto.getRandomValues(new Uint8Array(32)));
 
 /**
  * Tells two states of the evidence apart.
  * @param {{seal: string, receipts: {sig: string}[]}} held
  */
 const stamp = ({ seal, receipts }) => seal + receipts.map(({ sig }) => sig).join("");
+
+/**
+ * @param {import("./store.js").Storage} storage
+ * @param {string} game
+ * @param {number} seat
+ */
+function storeOf(storage, game, seat) {
+  if (!/^[0-9a-f]{64}$/.test(game) || ![0, 1, 2, 3].includes(seat)) {
+    throw new TypeError("a game's id is 64 lower-case hex digits, and a seat is 0, 1, 2 or 3");
+  }
+  return new Store(storage, `fairdeal-${game}-${seat}`, "fairdeal-web-seat/1");
+}
 
 export class Keeper {
   #store;
@@ -25,46 +36,53 @@ export class Keeper {
 
   /**
    * @param {Store} store
-   * @param {Invite} invite
-   * @param {Player} player
+   * @param {Place} place
+   * @param {Participant} participant
    * @param {boolean} resumed Whether the seat was in the storage already.
    */
-  constructor(store, invite, player, resumed) {
+  constructor(store, place, participant, resumed) {
     this.#store = store;
-    this.invite = invite;
-    this.player = player;
+    this.place = place;
+    this.participant = participant;
     this.resumed = resumed;
+  }
+
+  /** Null for a seat that was taken with no link. */
+  get invite() {
+    return this.place instanceof Invite ? this.place : null;
   }
 
   /**
    * Stores a new seat, or loads the one that is there.
    * @param {import("./store.js").Storage} storage
-   * @param {Invite} invite
+   * @param {Place | Invite} place
    * @param {{name: string, phrase: string, rules?: object}} wishes
    * @param {FetchRecord} fetchRecord
    */
-  static async start(storage, invite, { name, phrase, rules }, fetchRecord) {
-    const store = new Store(storage, invite.game, invite.seat);
+  static async start(storage, place, { name, phrase, rules }, fetchRecord) {
+    const store = storeOf(storage, place.game, place.seat);
+    const invite = place instanceof Invite ? place : null;
     if (!(await store.read("seat"))) {
-      const secrets = { name, phrase, seed: random(), secret: random() };
-      const player = await Player.open(invite, secrets, await fetchRecord());
-      player.checkRules(rules);
-      await player.join();
-      const { events, seal } = player.history.held;
+      const secrets = { name, phrase, seed: randomHex(32), secret: randomHex(32) };
+      const participant = await Participant.open(place, secrets, await fetchRecord());
+      participant.checkRules(rules);
+      await participant.join();
+      const { events, seal } = participant.history.held;
       const stored = await store.alone(async () => {
         if (await store.read("seat")) return false;
-        await store.write("seat", { link: invite.link, ...secrets, record: { events, seal } });
+        const where = invite ? { link: invite.link } : { operator: place.operator };
+        await store.write("seat", { ...where, ...secrets, record: { events, seal } });
         return true;
       });
-      if (stored) return new Keeper(store, invite, player, false);
+      if (stored) return new Keeper(store, place, participant, false);
     }
-    const keeper = await Keeper.load(storage, invite.game, invite.seat);
-    if (keeper.invite.server !== invite.server || keeper.invite.operator !== invite.operator) {
-      throw new TypeError("this seat is stored with another server or key than the link names");
+    const keeper = await Keeper.load(storage, place.game, place.seat);
+    if (keeper.invite?.server !== invite?.server || keeper.place.operator !== place.operator) {
+      throw new TypeError(`this seat is stored with another server or key than the ${invite ? "link" : "call"} names`);
     }
-    keeper.player.checkRules(rules);
+    keeper.participant.checkRules(rules);
     // The link given now wins, in case the stored one had a mistyped token.
-    keeper.invite = invite;
+    keeper.place = place;
     return keeper;
   }
 
@@ -74,19 +92,19 @@ export class Keeper {
    * @param {number} seat
    */
   static async load(storage, game, seat) {
-    const store = new Store(storage, game, seat);
+    const store = storeOf(storage, game, seat);
     const saved = await store.read("seat");
     if (!saved) throw new TypeError(`seat ${seat} of this game is not in this storage`);
     let keeper;
     try {
-      const invite = await Invite.parse(saved.link);
-      keeper = new Keeper(store, invite, await Player.open(invite, saved, saved.record), true);
+      const place = "link" in saved ? await Invite.parse(saved.link) : { game, seat, operator: saved.operator };
+      keeper = new Keeper(store, place, await Participant.open(place, saved, saved.record), true);
     } catch (error) {
       throw [TypeError, Refused, Untrusted].some((kind) => error instanceof kind) ? damaged("seat") : error;
     }
-    if (keeper.invite.game !== game || keeper.invite.seat !== seat) throw damaged("seat");
+    if (keeper.place.game !== game || keeper.place.seat !== seat) throw damaged("seat");
     await store.alone(() => keeper.#pull());
-    if (!(await keeper.player.opensCommitment())) throw damaged("seat");
+    if (!(await keeper.participant.opensCommitment())) throw damaged("seat");
     return keeper;
   }
 
@@ -97,9 +115,9 @@ export class Keeper {
    */
   async receive(answer, fetchRecord) {
     try {
-      await this.#inStep(() => this.player.receive(answer));
+      await this.#inStep(() => this.participant.receive(answer));
     } catch (error) {
-      if (fetchRecord && error instanceof Untrusted && error.caught && this.player.proof?.complete === false) {
+      if (fetchRecord && error instanceof Untrusted && error.caught && this.participant.proof?.complete === false) {
         const record = await fetchRecord().catch(() => null);
         if (record) await this.receive(record);
       }
@@ -113,7 +131,7 @@ export class Keeper {
    */
   signing(sign) {
     return this.#inStep(async () => {
-      this.player.checkTrust();
+      this.participant.checkTrust();
       await this.#push();
       return sign();
     });
@@ -121,12 +139,12 @@ export class Keeper {
 
   /** The reveal, once its lock is stored as the only one. Call it inside `signing`. */
   reveal() {
-    return this.player.reveal((lock) => this.#store.bind(lock));
+    return this.participant.reveal((lock) => this.#store.bind(lock));
   }
 
   /** Stores what an earlier write failed to. */
   async flush() {
-    if (stamp(this.player.history.held) !== this.#storedStamp) await this.#inStep(async () => {});
+    if (stamp(this.participant.history.held) !== this.#storedStamp) await this.#inStep(async () => {});
   }
 
   /**
@@ -148,9 +166,9 @@ export class Keeper {
     const evidence = await this.#store.read("evidence");
     if (evidence && !(Array.isArray(evidence.receipts) && evidence.receipts.every(Boolean))) throw damaged("evidence");
     this.#storedStamp = evidence ? stamp(evidence) : "";
-    if (evidence && !this.player.proof && this.#storedStamp !== stamp(this.player.history.held)) {
+    if (evidence && !this.participant.proof && this.#storedStamp !== stamp(this.participant.history.held)) {
       try {
-        await this.player.merge(evidence);
+        await this.participant.merge(evidence);
       } catch (error) {
         if (!(error instanceof Untrusted)) throw error;
         if (!error.caught) throw damaged("evidence");
@@ -159,17 +177,17 @@ export class Keeper {
     const proof = this.#storedProof ? null : await this.#store.read("caught");
     if (proof) {
       if (typeof proof.message !== "string" || !proof.evidence) throw damaged("caught");
-      this.player.proof = this.#storedProof = proof;
+      this.participant.proof = this.#storedProof = proof;
     }
   }
 
   async #push() {
-    const { proof } = this.player;
+    const { proof } = this.participant;
     if (proof && proof !== this.#storedProof) {
       await this.#store.write("caught", proof);
       this.#storedProof = proof;
     }
-    const held = this.player.history.held;
+    const held = this.participant.history.held;
     // After a catch, what is stored may be the other history, which must stay.
     if (stamp(held) === this.#storedStamp || (proof && this.#storedStamp)) return;
     await this.#store.write("evidence", held);

@@ -1,8 +1,6 @@
 // One seat's entries in the app's storage. Each has a key of its own, so that an instance which is behind
 // cannot undo the lock or the proof when it saves.
 
-const FORMAT = "fairdeal-web-seat/1";
-
 /**
  * Where a client keeps its secrets and evidence. Either method may be asynchronous.
  * @typedef {object} Storage
@@ -11,7 +9,7 @@ const FORMAT = "fairdeal-web-seat/1";
  * @property {(key: string, value: string) => unknown} set Replaces the value whole, and is done once that is durable.
  */
 
-/** @typedef {"seat" | "evidence" | "claim" | "lock" | "caught"} Entry */
+/** @typedef {"seat" | "evidence" | "claim" | "lock" | "caught" | "secret" | "notes"} Entry */
 
 /** @type {Map<string, Promise<unknown>>} By seat, the end of the last task that waits its turn. */
 const queues = new Map();
@@ -24,21 +22,20 @@ export function damaged(entry) {
 export class Store {
   #storage;
   #name;
+  #format;
 
   /**
    * @param {Storage} storage
-   * @param {string} game
-   * @param {number} seat
+   * @param {string} name What the keys start with.
+   * @param {string} format Such as `fairdeal-web-seat/1`.
    */
-  constructor(storage, game, seat) {
+  constructor(storage, name, format) {
     if (typeof storage?.get !== "function" || typeof storage.set !== "function") {
       throw new TypeError("storage is an object with get(key) and set(key, value)");
     }
-    if (!/^[0-9a-f]{64}$/.test(game) || ![0, 1, 2, 3].includes(seat)) {
-      throw new TypeError("a game's id is 64 lower-case hex digits, and a seat is 0, 1, 2 or 3");
-    }
     this.#storage = storage;
-    this.#name = `fairdeal-${game}-${seat}`;
+    this.#name = name;
+    this.#format = format;
   }
 
   /**
@@ -54,10 +51,11 @@ export class Store {
     } catch {
       // The parser's own message quotes the text, which is secret.
     }
-    if (typeof saved?.format === "string" && saved.format !== FORMAT && saved.format.startsWith("fairdeal-web-seat/")) {
+    const [kind] = this.#format.split("/");
+    if (typeof saved?.format === "string" && saved.format !== this.#format && saved.format.startsWith(`${kind}/`)) {
       throw new TypeError("this seat was stored by a later release of fairdeal");
     }
-    if (saved?.format !== FORMAT || !saved[entry]) throw damaged(entry);
+    if (saved?.format !== this.#format || !saved[entry]) throw damaged(entry);
     return saved[entry];
   }
 
@@ -66,7 +64,7 @@ export class Store {
    * @param {unknown} value
    */
   async write(entry, value) {
-    await this.#storage.set(`${this.#name}.${entry}`, JSON.stringify({ format: FORMAT, [entry]: value }));
+    await this.#storage.set(`${this.#name}.${entry}`, JSON.stringify({ format: this.#format, [entry]: value }));
   }
 
   /**

@@ -22,14 +22,14 @@ const verdicts = new Map();
 
 /** @param {Keeper} keeper */
 async function stateOf(keeper) {
-  const { player } = keeper;
+  const { participant } = keeper;
   const reveals = await keeper.signing(() => keeper.reveal()).then(
     ({ anchor }) => anchor,
     (error) => (error instanceof Refused || error instanceof Untrusted ? null : Promise.reject(error)),
   );
-  const evidence = player.evidence();
-  if (!verdicts.has(evidence)) verdicts.set(evidence, (await player.verify()).verdict);
-  return { last: player.history.last, due: player.due, reveals, verdict: verdicts.get(evidence), evidence: JSON.parse(evidence) };
+  const evidence = participant.evidence();
+  if (!verdicts.has(evidence)) verdicts.set(evidence, (await participant.verify()).verdict);
+  return { last: participant.history.last, due: participant.due, reveals, verdict: verdicts.get(evidence), evidence: JSON.parse(evidence) };
 }
 
 /**
