@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from fairdeal.client.client import Client
     from fairdeal.client.operator import NewGame, OperatorClient
     from fairdeal.client.player import Player
+    from fairdeal.client.remote_dealer import RemoteDealer
     from fairdeal.client.transport import ServiceError
     from fairdeal.deal import DealtRound
     from fairdeal.dealer import Deal, Dealer
@@ -48,6 +49,7 @@ __all__ = [
     "Policy",
     "Proposal",
     "Refused",
+    "RemoteDealer",
     "Report",
     "RoundResult",
     "Rules",
@@ -73,6 +75,7 @@ _LOADED_ON_USE = {
     "client.transport": ["ServiceError"],
     "client.operator": ["NewGame", "OperatorClient"],
     "client.player": ["Player"],
+    "client.remote_dealer": ["RemoteDealer"],
     "deal": ["DealtRound"],
     "dealer": ["Deal", "Dealer"],
     "hand.engine": ["Engine", "Proposal"],

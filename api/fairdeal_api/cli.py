@@ -16,6 +16,7 @@ from fairdeal.console import INTERRUPTED, Parser, safe_error
 from fairdeal.core.shapes import REASON
 from fairdeal.inputs.text import BadInput
 from fairdeal.inputs.times import read_time
+from fairdeal.verification import KINDS
 from fairdeal_api.errors import CommandError, ProblemError, StoreAwayError
 from fairdeal_api.settings import Settings, flag, variable
 from fairdeal_api.store import STATES
@@ -104,7 +105,7 @@ def _dispatch(call: argparse.Namespace, settings: Settings) -> None:
         "restore": lambda: backups.restore(settings, call.file),
         "freeze": lambda: backups.freeze(settings),
         "export": lambda: retention.export(
-            settings, call.folder, Filters(call.state, call.since, call.until, call.ref, call.account)
+            settings, call.folder, Filters(call.state, call.since, call.until, call.ref, call.account, kind=call.kind)
         ),
         "erase": lambda: (
             retention.erase(settings, call.game)
@@ -121,7 +122,9 @@ def _fail(message: str) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = Parser(prog="fairdeal-server", description="Run tables of Hand Saudi.", allow_abbrev=False)
+    parser = Parser(
+        prog="fairdeal-server", description="Run tables of Hand Saudi, and deal for other games.", allow_abbrev=False
+    )
     parser.add_argument("--version", action="version", version=f"fairdeal-server {version('fairdeal')}")
     choices = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     commands = {
@@ -163,6 +166,7 @@ def _add_erase_flags(erase: argparse.ArgumentParser) -> None:
 
 def _add_export_flags(export: argparse.ArgumentParser) -> None:
     export.add_argument("folder", type=Path, metavar="FOLDER")
+    export.add_argument("--kind", choices=(*KINDS, "all"), default="hand", help="deals are left out unless asked for")
     export.add_argument("--state", choices=STATES)
     export.add_argument("--since", type=_moment, metavar="TIME", help=_TIME)
     export.add_argument("--until", type=_moment, metavar="TIME", help="games opened before this")

@@ -1,21 +1,23 @@
 """The calls that an operator's backend makes to its own server."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
 from fairdeal.client.http import PATIENCE, Service, answer
+from fairdeal.client.remote_dealer import RemoteDealer
 from fairdeal.client.transport import ServiceError
 from fairdeal.core import MOST_BYTES, Json, Untrusted
+from fairdeal.dealer import as_list
 from fairdeal.hand import Rules
 from fairdeal.inputs.files import token_in
 from fairdeal.inputs.games import read_game
 from fairdeal.inputs.invite import Invite
 
-_FILTERS = ("state", "since", "until", "ref", "account", "name", "order", "limit")
+_FILTERS = ("state", "since", "until", "ref", "account", "name", "kind", "order", "limit")
 
 
 @dataclass(frozen=True)
@@ -52,14 +54,8 @@ class OperatorClient(AbstractContextManager["OperatorClient"]):
         accounts: Mapping[int, str] | None = None,
     ) -> NewGame:
         """Open a table, with an invite for each seat that no computer takes. Retries never open a second."""
-        asked: Json = {
-            "rules": rules and rules.to_dict(),
-            "computers": list(computers),
-            "ref": ref,
-            "accounts": {str(seat): account for seat, account in accounts.items()} if accounts else None,
-        }
-        body = {member: value for member, value in asked.items() if value is not None}
-        made = answer(self._call("/v1/games", body, {"Idempotency-Key": secrets.token_hex(16)}))
+        asked: Json = {"computers": list(computers)} | ({"rules": rules.to_dict()} if rules else {})
+        made = self._open("/v1/games", asked, ref, accounts)
         try:
             game, operator = made["game"], made["record"]["events"][0]["operator"]
             tokens = {int(seat): token for seat, token in made["invites"].items()}
@@ -67,10 +63,33 @@ class OperatorClient(AbstractContextManager["OperatorClient"]):
         except (AttributeError, LookupError, TypeError, ValueError):
             raise Untrusted("not_a_record", "not_an_answer") from None
 
+    def open_deal(
+        self,
+        *,
+        title: str,
+        deck: str | Sequence[str],
+        hand: int,
+        rounds: int,
+        seats: Sequence[str | None],
+        ref: str | None = None,
+        accounts: Mapping[int, str] | None = None,
+    ) -> RemoteDealer:
+        """Open a deal, as `Dealer.open` does. Retries never open a second."""
+        asked = {"title": title, "deck": as_list(deck), "hand": hand, "rounds": rounds, "seats": as_list(seats)}
+        made = self._open("/v1/deals", asked, ref, accounts)
+        try:
+            return self.resume_deal(made["game"], made["pass"])
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise Untrusted("not_a_record", "not_an_answer") from None
+
+    def resume_deal(self, game: str, dealer_pass: str) -> RemoteDealer:
+        """Carry on with a deal, after a restart or in another process. It makes no request."""
+        return RemoteDealer(self._service, read_game(game), dealer_pass)
+
     def games(self, **filters: Any) -> Iterator[Json]:
         """Every game that fits `state`, `since`, `until`, `ref`, `account` and `name`, fetched `limit` at a time.
 
-        With `order="newest"`, the last to be opened comes first.
+        With `order="newest"`, the last to be opened comes first. Deals come only with `kind="deal"` or `"all"`.
         """
         if unknown := filters.keys() - _FILTERS:
             raise TypeError(f"{min(unknown)} is not a filter: they are {', '.join(_FILTERS)}")
@@ -110,6 +129,12 @@ class OperatorClient(AbstractContextManager["OperatorClient"]):
     def refusals(self, game: str) -> list[Json]:
         """The moves that the server refused, in rounds that are over."""
         return _objects(answer(self._call(f"{_path(game)}/refusals")), "refusals")
+
+    def _open(self, path: str, asked: Json, ref: str | None, accounts: Mapping[int, str] | None) -> Json:
+        labels: Json = {} if ref is None else {"ref": ref}
+        if accounts:
+            labels["accounts"] = {str(seat): account for seat, account in accounts.items()}
+        return answer(self._call(path, asked | labels, {"Idempotency-Key": secrets.token_hex(16)}))
 
     def _pages(self, query: Json) -> Iterator[Json]:
         while True:

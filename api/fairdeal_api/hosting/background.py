@@ -88,7 +88,7 @@ class Background:
                 if not row.timer or not timers.has_run_out(row, beat):
                     return
                 try:
-                    acted = live.commit(timers.action(live.engine, row.timer, row.now), timed=True)
+                    acted = live.commit(timers.action(live.either_engine, row.timer, row.now), timed=True)
                 except StoreBusyError:  # whoever holds the game may have the player's move
                     host.owed[game] = row.length
                     return

@@ -1,19 +1,13 @@
-"""Opens games, and keeps in memory those that one worker is serving."""
+"""Keeps in memory the games and deals that one worker is serving."""
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from gevent.queue import SimpleQueue
 
-from fairdeal import Engine, Rules, new_seeds
-from fairdeal.core import digest
-from fairdeal.hand.engine import state_of
-from fairdeal_api import metrics
-from fairdeal_api.errors import ProblemError
-from fairdeal_api.hosting import timers
+from fairdeal_api.errors import ProblemError, StoreAwayError
 from fairdeal_api.hosting.health import Health
 from fairdeal_api.hosting.live_game import LiveGame
 from fairdeal_api.settings import Settings
@@ -21,7 +15,7 @@ from fairdeal_api.store import games
 from fairdeal_api.store.database import Database
 from fairdeal_api.store.outages import Heartbeat
 from fairdeal_api.store.rollbacks import RollbackDetector
-from fairdeal_api.vault import Vault, seeds_place
+from fairdeal_api.vault import Vault
 
 FORGET_SECONDS = 90
 """A game that nobody asks about or waits on for this long is dropped, and rebuilt from the store when somebody does."""
@@ -57,6 +51,16 @@ class Host:
                     self._games.pop(game, None)
                 raise
             yield live
+
+    @contextmanager
+    def giving_time_back(self, live: LiveGame) -> Iterator[None]:
+        """A player whom this node cannot serve does not lose the turn by it, nor a studio its deal."""
+        try:
+            yield
+        except (ProblemError, StoreAwayError) as error:
+            if isinstance(error, StoreAwayError) or error.code == "key_missing":
+                self.owed[live.game] = live.length
+            raise
 
     def record(self, game: str) -> str:
         with self._doubting_absence():
@@ -108,45 +112,3 @@ class Host:
             if problem.code == "no_such_game":
                 self.check_store()
             raise
-
-
-class NewGame(NamedTuple):
-    rules: Rules
-    computers: Sequence[int]
-    ref: str | None
-    accounts: Mapping[int, str]
-
-
-def open_game(host: Host, wanted: NewGame, idempotency_key: str | None) -> str:
-    """The id of the new game, or of the one that the same request made before."""
-    host.check_store()  # a game that opens in the middle of a restore could break it
-    key, seeds, now = host.vault.keys.current(), new_seeds(wanted.rules), games.now(host.database)
-    engine = Engine(key, seeds)
-    proposals = [engine.open(wanted.rules, now=now)]
-    engine.commit(proposals[-1])  # before it is stored, which is safe since this engine signs nothing
-    for seat in wanted.computers:
-        proposals.append(engine.seat_computer(seat, now=now))
-        engine.commit(proposals[-1])
-    events = [event for proposal in proposals for event in proposal.events]
-
-    request_key = idempotency_key and digest("idempotency-key", idempotency_key)
-    request = [wanted.rules.to_dict(), sorted(wanted.computers), wanted.ref, sorted(wanted.accounts.items())]
-    request_hash = request_key and digest("new-game", request)
-    if games.create(
-        host.database,
-        events,
-        timers.status(state_of(engine), events, None, host.settings),
-        wanted.accounts,
-        game=engine.game,
-        operator=key.public,
-        ref=wanted.ref,
-        seeds=host.vault.encrypt(" ".join(seeds).encode(), seeds_place(engine.game)),
-        request_key=request_key,
-        request_hash=request_hash,
-    ):
-        metrics.EVENTS.inc(len(events))
-        return engine.game
-    game, earlier_hash = games.requested(host.database, request_key or "")
-    if earlier_hash != request_hash:
-        raise ProblemError("idempotency_conflict", "this Idempotency-Key was used for a different request")
-    return game

@@ -1,11 +1,11 @@
-"""Keeps one game in step with the store, commits its events, and wakes those who wait for them."""
+"""Keeps one game or deal in step with the store, commits its events, and wakes those who wait for them."""
 
 import json
 import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import gevent
 from gevent.event import Event
@@ -13,6 +13,7 @@ from gevent.lock import Semaphore
 
 from fairdeal import Engine, Proposal
 from fairdeal.core import Json
+from fairdeal.deal.engine import DealEngine, DealProposal
 from fairdeal.hand import SEATS, Game
 from fairdeal.hand.engine import state_of
 from fairdeal_api import metrics
@@ -28,14 +29,24 @@ REPLAYED_AT_ONCE = 16
 """Events. Other tables get their turn in between."""
 
 
-def new_engine(vault: Vault, row: games.GameRow) -> Engine:
+def new_engine(vault: Vault, row: games.GameRow) -> Engine | DealEngine:
     """One with the game's secrets, and none of its events yet."""
     if not (key := vault.keys.find(row.operator)):
         raise games.key_missing(row)
+    kept = _secrets(vault, row)
+    return DealEngine(key, kept[1:]) if row.kind == "deal" else Engine(key, kept)
+
+
+def _secrets(vault: Vault, row: games.GameRow) -> list[str]:
+    """The seeds, and before them a deal's pass."""
     try:
-        return Engine(key, vault.decrypt(row.seeds, seeds_place(row.game)).decode().split())
+        return vault.decrypt(row.seeds, seeds_place(row.game)).decode().split()
     except CommandError:
         raise games.key_missing(row) from None
+
+
+def wrong_kind() -> ProblemError:
+    return ProblemError("wrong_kind", "this id is a deal's, whose studio runs the game: its calls are under /v1/deals")
 
 
 class LiveGame:
@@ -55,22 +66,43 @@ class LiveGame:
         self.waiters: set[Event] = set()
         """Each is set whenever the game may have changed."""
         self.held: Counter[int] = Counter()
-        self._engine: Engine | None = None
+        self._engine: Engine | DealEngine | None = None
+        self._dealer_pass = ""
         self._seat_keys: dict[int, str | None] = {}
         self._seating_read = 0
         self._public: tuple[object, str] = None, ""
 
     @property
-    def engine(self) -> Engine:
+    def either_engine(self) -> Engine | DealEngine:
         """Replays what it lacks, which for a long game is costly: so check the caller first."""
         engine = self._engine = self._engine or new_engine(self._host.vault, self.row)
-        if (length := state_of(engine).log.length) < self.length:
+        if (length := (state_of(engine) if isinstance(engine, Engine) else engine).log.length) < self.length:
             stored = games.bodies(self._host.database, self.row, length)
             for start in range(0, len(stored), REPLAYED_AT_ONCE):
                 if start:
                     gevent.sleep(0.001)  # 0 would not let the sockets be looked at
                 engine.catch_up(map(json.loads, stored[start : start + REPLAYED_AT_ONCE]))
         return engine
+
+    @property
+    def engine(self) -> Engine:
+        if not isinstance(engine := self.either_engine, Engine):
+            raise wrong_kind()
+        return engine
+
+    @property
+    def deal(self) -> DealEngine:
+        """For a caller who has shown its pass, which only a deal has."""
+        engine = self.either_engine
+        assert isinstance(engine, DealEngine)
+        return engine
+
+    def dealer_pass(self) -> str | None:
+        """It needs no replay."""
+        if self.row.kind != "deal":
+            return None
+        self._dealer_pass = self._dealer_pass or _secrets(self._host.vault, self.row)[0]
+        return self._dealer_pass
 
     @property
     def state(self) -> Game:
@@ -98,19 +130,22 @@ class LiveGame:
             raise
         self._adopt(row)
 
-    def act(self, propose: Callable[[], Proposal]) -> None:
+    def act(self, propose: Callable[[], Proposal | DealProposal]) -> None:
         """Store and commit what is proposed, proposing again whenever another process was first."""
         while not self.commit(propose()):
             self.refresh()
 
-    def commit(self, proposal: Proposal, *, timed: bool = False) -> bool:
-        """False if the game, or for a `timed` action its timer, changed in the store first."""
+    def commit(self, proposal: Any, *, timed: bool = False) -> bool:
+        """Takes what `either_engine` proposed. False if the game, or a `timed` action's timer, changed first."""
         host, new = self._host, proposal.events
         if not new:
             return True
         self.refuse_if_frozen()
-        engine, mark = self.engine, host.rollbacks.mark
-        status = timers.status(state_of(engine, proposal), new, self.row.timer, host.settings)
+        engine, mark = self.either_engine, host.rollbacks.mark
+        if isinstance(engine, Engine):
+            status = timers.status(state_of(engine, proposal), new, self.row.timer, host.settings)
+        else:
+            status = timers.deal_status(proposal.log, host.settings)
         if not (row := games.append(host.database, self.row, new, status, mark, timed=timed)):
             host.check_store()
             return False

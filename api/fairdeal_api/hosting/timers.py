@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from fairdeal import Engine, Proposal
 from fairdeal.core import Json
+from fairdeal.deal import DealLog
+from fairdeal.deal.engine import DealEngine, DealProposal
 from fairdeal.hand import SEATS, TIMEOUTS_BEFORE_AWAY, Game
 from fairdeal.hand.engine import state_of
 from fairdeal_api.settings import Settings
@@ -52,6 +54,15 @@ def status(game: Game, new: Sequence[Json], running: str | None, settings: Setti
     return Status("playing" if game.replay.table else "waiting", timer, None if runs_on else 1000 * seconds)
 
 
+def deal_status(log: DealLog, settings: Settings) -> Status:
+    """The studio runs the turns, so a deal is only ever waiting for its reveal or for its next call."""
+    if log.is_closed:
+        return Status("ended" if log.phase == "after_end" else "aborted", None, None)
+    if not log.entropy:
+        return Status("waiting", "revealing", 1000 * settings.reveal_seconds)
+    return Status("playing" if log.dealt else "waiting", "idle", 1000 * settings.idle_seconds)
+
+
 def _timer(game: Game, settings: Settings) -> tuple[str, int]:
     log, table = game.log, game.replay.table
     if not table:
@@ -65,9 +76,9 @@ def _timer(game: Game, settings: Settings) -> tuple[str, int]:
     return "turn", table.rules.turn_seconds + (settings.sorting_seconds if table.turns_ended < len(SEATS) else 0)
 
 
-def action(engine: Engine, timer: str, now: int) -> Proposal:
+def action(engine: Engine | DealEngine, timer: str, now: int) -> Proposal | DealProposal:
     """What the server does when this timer runs out."""
-    if timer in _ABORTS:
+    if timer in _ABORTS or isinstance(engine, DealEngine):
         return engine.abort(_ABORTS[timer], now=now)
     if timer == "absent":
         return engine.send_away(engine.table()["turn"], now=now)

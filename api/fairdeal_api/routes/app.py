@@ -14,7 +14,7 @@ from fairdeal.core.shapes import HASH
 from fairdeal_api import metrics
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.logs import log
-from fairdeal_api.routes import callers, for_anyone, for_operator, for_seats, page, problems
+from fairdeal_api.routes import callers, for_anyone, for_dealers, for_operator, for_seats, page, problems
 from fairdeal_api.routes.openapi import SCHEMAS
 
 _DOCUMENT = "api-docs.openapi_json"
@@ -26,6 +26,12 @@ _SECURITY = {
         "in": "header",
         "name": "Authorization",
         "description": 'Seat SEAT.EXPIRES.SIG, where SIG is the seat\'s sign("view", [game id, seat, expires])',
+    },
+    "dealer": {
+        "type": "apiKey",
+        "in": "header",
+        "name": "Authorization",
+        "description": "Dealer PASS, with the pass that opening the deal gave",
     },
 }
 _EVERY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After"}
@@ -62,7 +68,7 @@ def _add_routes(api: Api) -> None:
     for name, scheme in _SECURITY.items():
         api.spec.components.security_scheme(name, scheme)
     api.register_converter(UnicodeConverter, lambda _: HASH.schema)  # only a game's id varies in any path
-    for module in (for_anyone, for_seats, for_operator, page):
+    for module in (for_anyone, for_seats, for_dealers, for_operator, page):
         api.register_blueprint(module.routes)
 
 
@@ -86,7 +92,7 @@ def _finish(response: Response) -> Response:
     callers.settle(response.status_code)
     response.headers.setdefault("Cache-Control", "no-store")
     response.headers["X-Content-Type-Options"] = "nosniff"
-    if request.blueprint != "operator":
+    if request.blueprint not in ("operator", "dealer"):
         response.headers.update(_EVERY_ORIGIN)
         if request.method == "OPTIONS":
             response.headers.update(_PREFLIGHT)

@@ -1,4 +1,4 @@
-"""Authenticates, rate-limits and paces callers: anyone, a seat with its pass, or the operator with its token."""
+"""Authenticates, rate-limits and paces callers: anyone, a seat or a dealer by its pass, or the operator."""
 
 import hmac
 import ipaddress
@@ -39,11 +39,11 @@ def game_id(game: str) -> str:
 def wait_turn() -> None:
     """Before any route: say who pays for the request if it proves a stranger's, and wait until that payer may go on."""
     meter, credentials = pacing.meter(), _credentials()
-    if hash(credentials) in _known_passes and _is_for_a_seat():
+    if hash(credentials) in _known_passes and _needs_a_pass():
         meter.account = hash(credentials)
     elif is_operator():
         meter.account, g.trusted = "operator", True
-    elif credentials and (_is_for_a_seat() or request.blueprint == "operator"):
+    elif credentials and (_needs_a_pass() or request.blueprint == "operator"):
         meter.account = _account(), "with credentials"
         if (request.content_length or 0) > pacing.ORDINARY_BYTES:
             meter.wait_turn()
@@ -51,14 +51,14 @@ def wait_turn() -> None:
         meter.account = _account()
         meter.bill()
         meter.wait_turn()
-        if _is_for_a_seat():
+        if _needs_a_pass():
             admit_anyone()  # it can only fail, so count it before its body is read
 
 
 def settle(status: int) -> None:
     """After any route: a request is free if its pass, invite or token was good, and within its limit."""
     meter, shown = pacing.meter(), hash(_credentials())
-    if _is_for_a_seat() and (status < 400 or (g.get("trusted") and status != 429)):
+    if _needs_a_pass() and (status < 400 or (g.get("trusted") and status != 429)):
         meter.waive()
         pacing.player_served()
         _known_passes[shown] = None
@@ -77,8 +77,8 @@ def _account() -> Hashable:
     return address(), route, hash((request.view_args or {}).get("game")) % ACCOUNTS_A_ROUTE
 
 
-def _is_for_a_seat() -> bool:
-    return request.blueprint == "seat" and request.method != "OPTIONS"
+def _needs_a_pass() -> bool:
+    return request.blueprint in ("seat", "dealer") and request.method != "OPTIONS"
 
 
 def _credentials() -> str:
@@ -101,13 +101,13 @@ def address() -> str:
 
 
 def is_operator() -> bool:
-    return _bears(host().vault.token)
+    return bears("bearer", host().vault.token)
 
 
 def admit_operator(*, or_support: bool = False) -> None:
     if is_operator():
         return
-    if not _bears(host().vault.support_token):
+    if not bears("bearer", host().vault.support_token):
         raise ProblemError("bad_token", "send the operator's token, from api-token, as Authorization: Bearer TOKEN")
     _spend("support")
     g.trusted = True
@@ -115,13 +115,13 @@ def admit_operator(*, or_support: bool = False) -> None:
         raise ProblemError("read_only_token", "the support token reads only listings, the feed and refusals")
 
 
-def _bears(token: Callable[[], str | None]) -> bool:
-    scheme, _, given = _credentials().partition(" ")
-    return scheme.lower() == "bearer" and (secret := token()) is not None and matches_secret(given.strip(), secret)
+def bears(scheme: str, token: Callable[[], str | None]) -> bool:
+    shown, _, given = _credentials().partition(" ")
+    return shown.lower() == scheme and (secret := token()) is not None and matches_secret(given.strip(), secret)
 
 
-def admit_player(game: str, seat: int) -> None:
-    """Count the request against a seat whose pass has been checked."""
+def admit_player(game: str, seat: int | str) -> None:
+    """Count the request against a seat, or a deal's dealer, whose pass has been checked."""
     _spend(f"{game} {seat}")
     g.trusted = True
     pacing.meter().waive()

@@ -33,9 +33,9 @@ def keys() -> Response:
 
 
 @routes.get("/v1/games/<game>")
-@routes.answers("Record", 404, 410)
+@routes.answers("EitherRecord", 404, 410)
 def record(game: str) -> Response:
-    """A game's record so far, sealed."""
+    """A game's or a deal's record so far, sealed."""
     admit_anyone()
     if not HASH.fits(game) and "text/html" in request.accept_mimetypes.values():  # a browser, at a pasted link
         with suppress(BadInput):

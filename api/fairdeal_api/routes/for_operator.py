@@ -8,11 +8,14 @@ from gevent.lock import Semaphore
 from marshmallow import RAISE
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from fairdeal import Engine, Proposal, Rules
+from fairdeal import Proposal, Rules
 from fairdeal.core import Json
+from fairdeal.deal.engine import DealProposal
 from fairdeal.hand import SEATS
+from fairdeal_api.errors import ProblemError
 from fairdeal_api.hosting import webhooks
-from fairdeal_api.hosting.host import NewGame, open_game
+from fairdeal_api.hosting.live_game import LiveGame
+from fairdeal_api.hosting.opening import Labels, open_deal, open_game
 from fairdeal_api.metrics import exposition
 from fairdeal_api.routes import request_schemas as schemas
 from fairdeal_api.routes.bodies import Blueprint, answer
@@ -35,14 +38,22 @@ _OF_A_BODY = (400, 401, 403, 413, 415, 422)
 @routes.answers("Created", *_OF_A_BODY, 410, status=201)
 def create_game(body: Json, headers: Json) -> Response:
     """Open a game, and get an invite for each seat that is not a computer's."""
-    accounts = {int(seat): account for seat, account in body.get("accounts", {}).items()}
-    wanted = NewGame(body.get("rules", Rules()), body.get("computers", []), body.get("ref"), accounts)
-    game = open_game(host(), wanted, headers.get("key"))
-    invites = {str(seat): host().vault.invite(game, seat) for seat in SEATS if seat not in wanted.computers}
-    record = json.loads(host().record(game))
-    response = answer({"game": game, "record": record, "invites": invites}, 201)
-    response.headers["Location"] = f"games/{game}"
-    return response
+    computers = body.get("computers", [])
+    game = open_game(host(), body.get("rules", Rules()), computers, _labels(body, headers))
+    invites = {str(seat): host().vault.invite(game, seat) for seat in SEATS if seat not in computers}
+    return _created(game, {"invites": invites})
+
+
+@routes.post("/v1/deals")
+@routes.arguments(schemas.NewDealSchema())
+@routes.arguments(schemas.IdempotencySchema(), location="headers")
+@routes.answers("CreatedDeal", *_OF_A_BODY, 410, status=201)
+def create_deal(body: Json, headers: Json) -> Response:
+    """Open a deal for a game server of your own, and get its pass. A repeat gets it too, so use a random key."""
+    game = open_deal(host(), body, _labels(body, headers))
+    with host().game(game) as live:
+        dealer_pass = live.dealer_pass()
+    return _created(game, {"pass": dealer_pass})
 
 
 @routes.get("/v1/games")
@@ -91,15 +102,22 @@ def unlink_account(body: Json) -> Response:
 @routes.answers("Record", *_OF_A_BODY, 404, 409, 410)
 def seat_computer(body: Json, game: str) -> Response:
     """Give a computer a seat that nobody came for."""
-    return _act(game, lambda engine, now: engine.seat_computer(body["seat"], now=now))
+    return _act(game, lambda live: live.engine.seat_computer(body["seat"], now=live.row.now))
 
 
 @routes.post("/v1/games/<game>/abort")
 @routes.arguments(schemas.AbortSchema())
-@routes.answers("Record", *_OF_A_BODY, 404, 409, 410)
+@routes.answers("EitherRecord", *_OF_A_BODY, 404, 409, 410)
 def abort(body: Json, game: str) -> Response:
-    """Stop a game for good. The reason becomes public."""
-    return _act(game, lambda engine, now: engine.abort(body["reason"], now=now))
+    """Stop a game for good, or a deal whose secrets are not yet revealed. The reason becomes public."""
+
+    def propose(live: LiveGame) -> Proposal | DealProposal:
+        if live.row.kind == "deal" and live.deal.log.entropy:  # it would show the live cards to the token's holder
+            detail = "this deal's secrets are revealed, so only its own pass can abort it, at /v1/deals/ID/abort"
+            raise ProblemError("out_of_order", detail)
+        return live.either_engine.abort(body["reason"], now=live.row.now)
+
+    return _act(game, propose)
 
 
 @routes.get("/v1/games/<game>/refusals")
@@ -119,8 +137,19 @@ def metrics() -> Response:
     return Response(text, content_type=CONTENT_TYPE_LATEST)
 
 
-def _act(game: str, propose: Callable[[Engine, int], Proposal]) -> Response:
+def _labels(body: Json, headers: Json) -> Labels:
+    accounts = {int(seat): account for seat, account in body.get("accounts", {}).items()}
+    return Labels(body.get("ref"), accounts, headers.get("key"))
+
+
+def _created(game: str, credentials: Json) -> Response:
+    response = answer({"game": game, "record": json.loads(host().record(game)), **credentials}, 201)
+    response.headers["Location"] = f"games/{game}"
+    return response
+
+
+def _act(game: str, propose: Callable[[LiveGame], Proposal | DealProposal]) -> Response:
     with host().game(game_id(game)) as live:
         live.refuse_if_frozen()
-        live.act(lambda: propose(live.engine, live.row.now))
+        live.act(lambda: propose(live))
     return answer(host().record(game))

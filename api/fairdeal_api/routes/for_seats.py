@@ -1,7 +1,6 @@
 """Routes for a seat: sending its events, and seeing its cards."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from flask import Response
 from marshmallow import Schema, fields, validate
@@ -51,7 +50,7 @@ def send_event(request: Json, query: Json, game: str) -> Response:
             raise ProblemError("wrong_seat", f"this pass is for seat {seat}, and the event for seat {event['seat']}")
         if seat not in live.seat_keys() and not host().vault.is_invite(game, seat, request.get("invite", "")):
             raise ProblemError("bad_invite", f"this is not the invite for seat {seat} of this game")
-        with _giving_time_back(live):
+        with host().giving_time_back(live):
             try:
                 live.act(lambda: live.engine.submit(request, now=live.row.now))
             except Refused as refusal:
@@ -69,7 +68,7 @@ def view(query: Json, game: str) -> Response:
     after, wait = query["after"], query["wait"]
     with host().game(game_id(game)) as live:
         seat = admit_seat(live).seat
-        with _giving_time_back(live):
+        with host().giving_time_back(live):
             if not wait or not waiting.should_hold(host(), live, after):
                 return answer(live.view(seat, after))
             live.state  # noqa: B018 (a node that cannot serve the game says so now, and not after the wait)
@@ -83,19 +82,8 @@ def stream(query: Json, game: str) -> Response:
     """Server-sent events, whose data is the seat's View: one at once and one at each change, until the pass expires."""
     with host().game(game_id(game)) as live:
         seat, expires = admit_seat(live)
-    with _giving_time_back(live):
+    with host().giving_time_back(live):
         return event_stream(waiting.stream_views(host(), live, seat, query["after"], expires, connection()))
-
-
-@contextmanager
-def _giving_time_back(live: LiveGame) -> Iterator[None]:
-    """A player whom this node cannot serve does not lose the turn by it."""
-    try:
-        yield
-    except (ProblemError, StoreAwayError) as error:
-        if isinstance(error, StoreAwayError) or error.code == "key_missing":
-            host().owed[live.game] = live.length
-        raise
 
 
 def _keep_refusal(live: LiveGame, request: Json, refusal: Refused) -> None:

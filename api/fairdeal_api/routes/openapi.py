@@ -4,6 +4,7 @@ from typing import Any
 
 from fairdeal.core import FORMAT, Json, shapes
 from fairdeal.core.shapes import integer
+from fairdeal.deal import events as deal
 from fairdeal.hand import events
 from fairdeal.hand.engine import PLAYERS_EVENTS
 from fairdeal_api.errors import STATUS
@@ -37,15 +38,15 @@ def _linked(schema: Any) -> Any:
     return ref(names[0]) if names else {key: _linked(part) for key, part in schema.items()}
 
 
-def _event(kind: str, *, is_logged: bool) -> Json:
+def _event(kind: str, *, is_logged: bool, of: shapes.EventShapes = events.EVENTS) -> Json:
     """An event as the record holds it, or as a player sends it."""
-    members = {"type": shapes.one_of(kind), **events.EVENTS.members[kind]}
+    members = {"type": shapes.one_of(kind), **of.members[kind]}
     if is_logged:
         members |= {"n": shapes.COUNT, "prev": shapes.any_of(shapes.HASH, shapes.NULL)}
     else:
         del members["at"]
     schema: Json = _linked(shapes.exactly(**members).schema)
-    if is_logged and kind in events.EVENTS.may_be_unsigned:
+    if is_logged and kind in of.may_be_unsigned:
         schema["required"].remove("sig")
     return schema
 
@@ -55,7 +56,10 @@ HASH, SIG, BOOLEAN, STRING = shapes.HASH.schema, shapes.SIGNATURE.schema, shapes
 
 _STATE = {"enum": list(STATES)}
 _TIME = integer().schema | {"description": "Unix milliseconds"}
-_TEXT_BY_SEAT = {"type": "object", "propertyNames": {"enum": list("0123")}, "additionalProperties": STRING}
+_TEXT_BY_SEAT = {"type": "object", "propertyNames": {"enum": list("0123456789")}, "additionalProperties": STRING}
+
+_NOT_FOR_DEALS = {"description": "Four, by seat. A deal has none"}
+_DEALT = array(deal.CARD.schema, 0, deal.MOST_CARDS)
 
 _TABLE = {
     "phase": {"enum": ["seating", "revealing", "playing", "ended", "aborted"]},
@@ -76,18 +80,21 @@ _TABLE = {
 }
 _LISTED = {
     "game": HASH,
+    "kind": STRING | {"examples": ["hand", "deal"]},
     "state": _STATE,
     "opened": _TIME,
     "closed": or_null(_TIME),
     "ref": or_null(STRING),
     "accounts": _TEXT_BY_SEAT,
-    "names": array(or_null(STRING), 4, 4),
-    "totals": BY_SEAT,
+    "names": array(or_null(STRING), 0, 4) | _NOT_FOR_DEALS,
+    "totals": array(BY_SEAT["items"], 0, 4) | _NOT_FOR_DEALS,
     "winners": array(SEAT, 0, 4),
+    "title": STRING | {"description": "Of a deal"},
+    "seats": integer(1, deal.MOST_SEATS).schema | {"description": "How many a deal has"},
 }
 _ENTRY = {
     "id": STRING | {"description": "The same whenever this entry is read or sent"},
-    "kind": STRING | {"examples": ["hand"]},
+    "kind": _LISTED["kind"],
     "game": HASH,
     "state": {"enum": [state for state in STATES if state not in LIVE]},
     "closed": _TIME,
@@ -123,10 +130,17 @@ SCHEMAS = {
     "SignedEvent": {"oneOf": [_event(kind, is_logged=False) for kind in PLAYERS_EVENTS]},
     "Event": {"oneOf": [_event(kind, is_logged=True) for kind in events.EVENTS.members]},
     "Record": open_object({"format": {"const": FORMAT}, "events": array(ref("Event"), 1), "seal": SIG}),
+    "DealEvent": {"oneOf": [_event(kind, is_logged=True, of=deal.EVENTS) for kind in deal.EVENTS.members]},
+    "DealRecord": open_object({"format": {"const": FORMAT}, "events": array(ref("DealEvent"), 1), "seal": SIG}),
+    "EitherRecord": {"oneOf": [ref("Record"), ref("DealRecord")]},
+    "CreatedDeal": open_object({"game": HASH, "pass": STRING, "record": ref("DealRecord")}),
+    "DealSoFar": open_object({"record": ref("DealRecord")}),
+    "DealtCards": open_object({"hands": array(_DEALT, 1, deal.MOST_SEATS), "stock": _DEALT}),
+    "NewStock": open_object({"stock": _DEALT}),
     "Receipt": _linked(events.RECEIPT.schema),
     "Keys": open_object({"keys": array(open_object({"key": STRING, "current": BOOLEAN}), 1)}),
     "Created": open_object({"game": HASH, "record": ref("Record"), "invites": _TEXT_BY_SEAT}),
-    "Game": open_object(_LISTED),
+    "Game": open_object(_LISTED, optional=("title", "seats")),
     "Games": open_object({"games": array(ref("Game")), "cursor": or_null(STRING)}),
     "Entry": open_object(_LISTED | _ENTRY, optional=tuple(_LISTED.keys() - _ENTRY)),
     "Entries": open_object({"entries": array(ref("Entry")), "cursor": STRING}),

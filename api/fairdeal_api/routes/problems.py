@@ -33,7 +33,9 @@ def respond(error: Exception) -> Response:
     if problem.status in RETRY:
         response.headers["Retry-After"] = "1"
     if problem.status == 401:
-        response.headers["WWW-Authenticate"] = "Seat" if problem.code == "bad_pass" else "Bearer"
+        response.headers["WWW-Authenticate"] = {"seat": "Seat", "dealer": "Dealer"}.get(
+            request.blueprint or "", "Bearer"
+        )
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())
     return response

@@ -1,12 +1,15 @@
 """What the operator's routes take. Each schema both checks a request and describes it in the OpenAPI document."""
 
+from string import digits
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
 
 from fairdeal import Rules
 from fairdeal.core import LARGEST_INTEGER, shapes
+from fairdeal.deal import events as deal
 from fairdeal.inputs.times import read_time
+from fairdeal.verification import KINDS
 from fairdeal_api.routes.openapi import ref
 from fairdeal_api.store import STATES
 from fairdeal_api.store.feed import CURSOR
@@ -58,13 +61,19 @@ def whole(about: str, low: int = 0, high: int = LARGEST_INTEGER, **options: Any)
     return fields.Integer(validate=validate.Range(low, high), metadata={"description": about}, **options)
 
 
+def checked_later(shape: shapes.Shape) -> fields.Raw:
+    """A member that a deal's engine checks, since its refusals name the seat and say what to do."""
+    return fields.Raw(required=True, metadata={"allOf": [shape.schema]})
+
+
 def _distinct(seats: list[int]) -> None:
     if len(set(seats)) < len(seats):
         raise ValidationError("names a seat twice")
 
 
 Accounts = Schema.from_dict({seat: _text() for seat in "0123"}, name="Accounts")
-AccountChanges = Schema.from_dict({seat: _text(allow_none=True) for seat in "0123"}, name="AccountChanges")
+DealAccounts = Schema.from_dict({seat: _text() for seat in digits}, name="DealAccounts")
+AccountChanges = Schema.from_dict({seat: _text(allow_none=True) for seat in digits}, name="AccountChanges")
 
 
 class NewGameSchema(Schema):
@@ -78,6 +87,16 @@ class NewGameSchema(Schema):
     accounts = fields.Nested(Accounts)
 
 
+class NewDealSchema(Schema):
+    title = checked_later(deal.RULES["title"])
+    deck = checked_later(shapes.any_of(shapes.one_of(*deal.DECKS), deal.RULES["deck"]))
+    hand = checked_later(deal.RULES["hand"])
+    rounds = checked_later(deal.ROUND)
+    seats = checked_later(deal.EVENTS.members["open"]["seats"])
+    ref = _text(allow_none=True)
+    accounts = fields.Nested(DealAccounts)
+
+
 class IdempotencySchema(Schema):
     key = _text(255, data_key="Idempotency-Key")
 
@@ -89,6 +108,7 @@ class ListingSchema(Schema):
     ref = _text()
     account = _text()
     name = fields.String(validate=validate.Length(1, 200), metadata={"description": "A player's name, as typed"})
+    kind = fields.String(validate=validate.OneOf((*KINDS, "all")), load_default="hand")
     order = fields.String(validate=validate.OneOf(("oldest", "newest")), load_default="oldest")
     cursor = fields.String(validate=validate.Regexp("^[0-9]{1,15}$", error="must be the cursor of an earlier page"))
     limit = whole("Games on a page", 1, LONGEST_PAGE, load_default=100)

@@ -24,8 +24,11 @@ _UNPLACED = sa.select(entries.c.id).where(entries.c.position.is_(None)).order_by
 _IS_OUR_TURN = sa.select(sa.func.pg_try_advisory_xact_lock(8109))
 _LAST = sa.select(sa.func.coalesce(sa.func.max(entries.c.position), 0))
 _PLACE = sa.update(entries).where(entries.c.id == sa.bindparam("entry"))
+_ITS_GAME = games.c.id == entries.c.game_id
 _CLOSINGS = (
-    sa.select(entries, sa.select(games.c.game).where(games.c.id == entries.c.game_id).scalar_subquery().label("game"))
+    sa.select(
+        entries, *(sa.select(games.c[name]).where(_ITS_GAME).scalar_subquery().label(name) for name in ("game", "kind"))
+    )
     .where(entries.c.position > sa.bindparam("after"), IS_CLOSING)
     .order_by(entries.c.position)
     .limit(sa.bindparam("limit"))

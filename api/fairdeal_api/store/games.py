@@ -23,6 +23,7 @@ class GameRow(NamedTuple):
 
     id: int
     game: str
+    kind: str
     operator: str
     state: str
     seeds: bytes
@@ -142,7 +143,8 @@ def create(database: Database, new: Sequence[Json], status: Status, seats: Mappi
         game_id = connection.execute(sa.insert(games).values(values).returning(games.c.id)).scalar_one()
         for seat, account in seats.items():
             connection.execute(sa.insert(accounts), {"game_id": game_id, "seat": seat, "account": account})
-        _insert_events(connection, game_id, new)  # last, since the search terms are derived with them
+        _insert_events(connection, game_id, new)
+        results.fill_in(connection, [game_id])
 
     try:
         database.write(change)
@@ -181,6 +183,8 @@ def append(
             return None
         [(game_id, timer, span, due, now)] = rows
         _insert_events(connection, game_id, new)
+        if status.state != seen.state or results.changes_summary(new):
+            results.fill_in(connection, [game_id])
         return seen._replace(state=status.state, length=length, timer=timer, span=span, due=due, now=now)
 
     return database.write(change, lock_wait_ms=TIMER_LOCK_WAIT_MS if timed else LOCK_WAIT_MS)
@@ -212,7 +216,6 @@ def _insert_events(connection: sa.Connection, game_id: int, new: Sequence[Json])
         run_often(connection, _INSERT_EVENT, rows[0])
     else:
         connection.execute(_INSERT_EVENT, rows)
-    results.note_events(connection, game_id, new)
 
 
 def record(database: Database, keys: Keyring, game: str) -> str:

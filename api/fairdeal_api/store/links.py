@@ -1,19 +1,29 @@
 """Links the operator's accounts to seats, and unlinks them. No record holds an account, so no proof changes."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 
 import sqlalchemy as sa
 
 from fairdeal.core import Json
+from fairdeal.hand import SEATS
+from fairdeal_api.errors import ProblemError
 from fairdeal_api.store import listing, results
 from fairdeal_api.store.database import Database
-from fairdeal_api.store.games import find, no_such_game
+from fairdeal_api.store.games import bodies, find, no_such_game
 from fairdeal_api.store.schema import accounts, games, terms
+
+
+def check_seats(named: Iterable[int], seats: int) -> None:
+    if (seat := max(named, default=0)) >= seats:
+        raise ProblemError("malformed_event", f"accounts.{seat}: this table's seats are 0 to {seats - 1}")
 
 
 def set_accounts(database: Database, game: str, changes: Mapping[int, str | None]) -> Json:
     """Give these seats these accounts, or none. Returns the game's row of a listing."""
-    game_id = find(database, game).id
+    row = find(database, game)
+    game_id, opening = row.id, json.loads(bodies(database, row._replace(length=1))[0])
+    check_seats(changes, len(opening.get("seats", SEATS)))
 
     def change(connection: sa.Connection) -> Json | None:
         if not _lock(connection, games.c.id == game_id, games.c.game == game, games.c.state != "erased"):

@@ -4,11 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from typing import Any
 
 import sqlalchemy as sa
 
 from fairdeal.core import Json
+from fairdeal.verification import KINDS
 from fairdeal_api.errors import ProblemError
 from fairdeal_api.store import LIVE, STATES, results, summary
 from fairdeal_api.store.database import Database
@@ -17,7 +19,7 @@ from fairdeal_api.store.schema import accounts, games, summaries, terms
 _NEVER = 2**62
 _BOUNDS = ("low_opened", "low_id", "high_opened", "high_id")
 _IDS: sa.BindParameter[Any] = sa.bindparam("ids", expanding=True)
-_GAMES = sa.select(games.c.id, games.c.game, games.c.state, games.c.opened, games.c.ref).where(games.c.id.in_(_IDS))
+_GAMES = sa.select(*games.c["id", "game", "kind", "state", "opened", "ref"]).where(games.c.id.in_(_IDS))
 _SUMMARIES = sa.select(summaries).where(summaries.c.game_id.in_(_IDS))
 _ACCOUNTS = sa.select(accounts).where(accounts.c.game_id.in_(_IDS))
 _OPENED = sa.select(games.c.opened).where(games.c.id == sa.bindparam("id"))
@@ -33,6 +35,8 @@ class Filters:
     ref: str | None = None
     account: str | None = None
     name: str | None = None
+    kind: str = "hand"
+    """Or `deal`, or `all`."""
 
 
 def page(
@@ -54,11 +58,11 @@ def rows(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Json]:
     """What the operator is told of each of these games, by id. An erased game is left out."""
     listed: dict[int, Json] = {}
     summed = {game_id: rest for game_id, *rest in connection.execute(_SUMMARIES, {"ids": ids}).all()}
-    for game_id, game, state, opened, ref in connection.execute(_GAMES, {"ids": ids}).all():
+    for game_id, game, kind, state, opened, ref in connection.execute(_GAMES, {"ids": ids}).all():
         if state != "erased":
             closed, body = summed.get(game_id, (None, None))
-            row = {"game": game, "state": state, "opened": opened, "ref": ref, "accounts": {}, "closed": closed}
-            listed[game_id] = row | (json.loads(body) if body else summary.body({}))
+            row = {"game": game, "kind": kind, "state": state, "opened": opened, "ref": ref, "accounts": {}}
+            listed[game_id] = row | {"closed": closed} | (json.loads(body) if body else summary.body(kind))
     for game_id, seat, account in sorted(connection.execute(_ACCOUNTS, {"ids": list(listed)}).all()):
         listed[game_id]["accounts"][str(seat)] = account
     return listed
@@ -70,7 +74,7 @@ def live_counts(database: Database) -> dict[str, int]:
 
 
 def _following(connection: sa.Connection, filters: Filters, after: int, count: int, order: str) -> list[int]:
-    """Reads a short run of an index for each state, and merges the runs."""
+    """Reads a short run of an index for each kind and state, and merges the runs."""
     low, high = (filters.since or 0, 0), (_NEVER if filters.until is None else filters.until, 0)
     if after and order != "stored":
         if (opened := connection.scalar(_OPENED, {"id": after})) is None:
@@ -78,19 +82,22 @@ def _following(connection: sa.Connection, filters: Filters, after: int, count: i
         low, high = (low, min(high, (opened, after))) if order == "newest" else (max(low, (opened, after)), high)
     term = summary.term(filters.name, filters.account)
     ref = summary.ref_term(filters.ref) if term and filters.ref else filters.ref
-    values = dict(zip(_BOUNDS, (*low, *high), strict=True)) | {"after": after, "term": term, "ref": ref, "count": count}
+    values = dict(zip(_BOUNDS, (*low, *high), strict=True)) | {"after": after, "ref": ref, "count": count}
     if connection.dialect.name == "postgresql":  # or it may guess that few rows match, and fetch them all to sort
         connection.exec_driver_sql("SET LOCAL enable_sort = off; SET LOCAL jit = off")
     run, states = _run(bool(term), ref is not None, order), [filters.state] if filters.state else STATES
-    found = [tuple(row) for state in states for row in connection.execute(run, values | {"state": state}).all()]
+    found: list[tuple[int, ...]] = []
+    for kind, state in product(KINDS if filters.kind == "all" else [filters.kind], states):
+        which = {"kind": kind, "state": state, "term": summary.of_kind(term, kind)}
+        found += map(tuple, connection.execute(run, values | which).all())
     return [key[-1] for key in sorted(found, reverse=order == "newest")[:count]]
 
 
 @cache
 def _run(by_term: bool, by_ref: bool, order: str) -> sa.Executable:
-    """The sort keys of the games in one state that match."""
+    """The sort keys of the games of one kind and state that match."""
     table, game_id = (terms, terms.c.game_id) if by_term else (games, games.c.id)
-    equal = ["state", *["term"] * by_term, *["ref"] * by_ref]
+    equal = ["state", "term" if by_term else "kind", *["ref"] * by_ref]
     place, bounds = sa.tuple_(table.c.opened, game_id), [sa.bindparam(name, type_=sa.BigInteger) for name in _BOUNDS]
     key = [game_id] if order == "stored" else [table.c.opened, game_id]
     query = sa.select(*key).where(*(table.c[name] == sa.bindparam(name) for name in equal))

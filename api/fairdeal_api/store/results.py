@@ -18,7 +18,6 @@ from fairdeal_api.store.schema import entries, games, summaries, terms
 BATCH = 50
 """How many games one transaction should take, so that no move waits long for it."""
 
-_TELLING = {"open", "join", "bot", "deal", "score", "end", "abort"}
 _THESE = games.c.id.in_(sa.bindparam("ids", expanding=True))
 _IS_BEHIND = games.c.noted != games.c.state
 _NOTE = sa.update(games).where(_THESE).values(noted=games.c.state)
@@ -26,17 +25,16 @@ _MADE = sa.select(entries.c.game_id, entries.c.state).where(entries.c.game_id.in
 _BEHIND = sa.select(games.c.id).where(_IS_BEHIND).order_by(games.c.opened).limit(BATCH)
 
 
-def note_events(connection: sa.Connection, game_id: int, new: Sequence[Json]) -> None:
-    """Called in the transaction that stores these events, once the game's row is up to date."""
-    if any(event["type"] in _TELLING for event in new):
-        fill_in(connection, [game_id])
+def changes_summary(new: Sequence[Json]) -> bool:
+    """Whether these events need `fill_in` even though the game's state is the same."""
+    return any(event["type"] in ("join", "bot", "score") for event in new)
 
 
 def fill_in(connection: sa.Connection, game_ids: Iterable[int]) -> None:
     """Derive the rows of up to a few thousand games, and queue their locks and closings for the feed.
 
-    Call it in the transaction that copies games in or lengthens them, once their events, accounts and final state
-    are there. It may be repeated, and it passes over erased games.
+    Call it in the transaction that stores or lengthens games, once their events, accounts and final state are
+    there. It may be repeated, and it passes over erased games.
     """
     ids = list(game_ids)
     connection.execute(_NOTE, {"ids": ids})  # first, since it locks them

@@ -6,13 +6,14 @@ import sqlalchemy as sa
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
-VERSIONS = ("1", "2", "3")
+VERSIONS = ("1", "2", "3", "4")
 
 _Id = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 _RUNNING = sa.text("due IS NOT NULL")
 _UNNOTED = sa.text("noted <> state")
 _UNPLACED = sa.text("position IS NULL")
 _WITH_REF = sa.text("ref IS NOT NULL")
+_LISTED = ("kind", "state", "opened", "id")
 
 metadata = sa.MetaData()
 
@@ -45,7 +46,7 @@ games = sa.Table(
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("opened", sa.BigInteger, nullable=False),
     sa.Column("ref", sa.Text),
-    sa.Column("seeds", sa.LargeBinary, nullable=False),  # encrypted
+    sa.Column("seeds", sa.LargeBinary, nullable=False),  # encrypted. A deal's come after its pass
     sa.Column("length", sa.Integer, nullable=False),
     sa.Column("seal", sa.Text),  # once nothing more can be added
     sa.Column("timer", sa.Text),
@@ -55,9 +56,10 @@ games = sa.Table(
     sa.Column("request_hash", sa.Text),
     sa.Column("epoch", sa.BigInteger, nullable=False, server_default="0"),  # it goes on only in the one it opened in
     sa.Column("noted", sa.Text, nullable=False, server_default=""),  # the state that `results` last saw it in
+    sa.Column("kind", sa.Text, nullable=False, server_default="hand"),
     sa.Index("ix_games_unnoted", "opened", sqlite_where=_UNNOTED, postgresql_where=_UNNOTED),
-    sa.Index("ix_games_listed", "state", "opened", "id", postgresql_where=sa.text("id > 0")),  # see `listing`
-    sa.Index("ix_games_by_ref", "ref", "state", "opened", "id", sqlite_where=_WITH_REF, postgresql_where=_WITH_REF),
+    sa.Index("ix_games_listed", *_LISTED, postgresql_where=sa.text("id > 0")),  # see `listing`
+    sa.Index("ix_games_by_ref", "ref", *_LISTED, sqlite_where=_WITH_REF, postgresql_where=_WITH_REF),
     sa.Index("ix_games_epoch", "epoch", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
     sa.Index("ix_games_state", "state", "id"),
     sa.Index("ix_games_unsealed", "id", sqlite_where=sa.text("seal IS NULL"), postgresql_where=sa.text("seal IS NULL")),
@@ -106,7 +108,7 @@ terms = sa.Table(
     "terms",
     metadata,
     sa.Column("game_id", _Id, primary_key=True),
-    sa.Column("term", sa.BigInteger, primary_key=True),  # a hash of a name, an account, or both
+    sa.Column("term", sa.BigInteger, primary_key=True),  # a hash of a name, an account or both, and the kind
     sa.Column("ref", sa.BigInteger),  # a hash too
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("opened", sa.BigInteger, nullable=False),
@@ -125,7 +127,6 @@ entries = sa.Table(
     metadata,
     sa.Column("id", _Id, primary_key=True),
     sa.Column("game_id", _Id, nullable=False),
-    sa.Column("kind", sa.Text, nullable=False, server_default="hand"),
     sa.Column("state", sa.Text, nullable=False),  # locked, ended, aborted or frozen
     sa.Column("at", sa.BigInteger, nullable=False),
     sa.Column("head", sa.Text, nullable=False),  # the hash of its event, or of a frozen game's last

@@ -1,7 +1,7 @@
 """Works out what listings and the feed say of a game, and the terms that it is found by. Nothing here writes."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -40,46 +40,60 @@ class Derived(NamedTuple):
 
 def derive(connection: sa.Connection, ids: Sequence[int]) -> Derived:
     """The rows of these games, from at most seven events of each. An erased game has none."""
-    seated: dict[int, list[Json]] = {game_id: [] for game_id in ids}
+    first: dict[int, list[Json]] = {game_id: [] for game_id in ids}
     linked: dict[int, list[str]] = {game_id: [] for game_id in ids}
     for game_id, body in connection.execute(_SEATING, {"ids": ids}).all():
-        if (event := json.loads(body))["type"] in ("join", "bot"):
-            seated[game_id].append(event)
+        first[game_id].append(json.loads(body))
     for game_id, account in connection.execute(_ACCOUNTS, {"ids": ids}).all():
         linked[game_id].append(account)
     derived = Derived([], [], [])
     for game in connection.execute(_GAMES, {"ids": ids}).all():
         if game.state != "erased":
-            _add(derived, game, seated[game.id], linked[game.id])
+            _add(derived, game, first[game.id], linked[game.id])
     return derived
 
 
-def _add(derived: Derived, game: Any, seated: list[Json], linked: list[str]) -> None:
+def _add(derived: Derived, game: Any, first: list[Json], linked: list[str]) -> None:
     game_id, state, opened, ref, last, score = game
     last, score = json.loads(last or "{}"), json.loads(score or "{}")
+    seated = [event for event in first if event["type"] in ("join", "bot")]
     names = {event["seat"]: event["name"] for event in seated}
+    if lock := next((event for event in first if event["type"] == "open" and "seats" in event), None):
+        kind, summed = "deal", body("deal") | {"title": lock["rules"]["title"], "seats": len(lock["seats"])}
+    else:
+        kind, summed = "hand", body("hand", names, score.get("totals"), last.get("winners"))
+        lock = max(seated, key=lambda event: event["n"]) if len(seated) == len(SEATS) else None
     closed = None if state in LIVE else last.get("at", opened)
-    derived.summaries.append((game_id, closed, json.dumps(body(names, score.get("totals"), last.get("winners")))))
+    derived.summaries.append((game_id, closed, json.dumps(summed)))
 
     ref = None if ref is None else ref_term(ref)
-    derived.terms.extend((game_id, found, ref, state, opened) for found in _terms(names.values(), linked))
+    derived.terms.extend(
+        (game_id, of_kind(found, kind), ref, state, opened) for found in _terms(names.values(), linked)
+    )
 
-    if len(seated) == len(SEATS):
-        lock = max(seated, key=lambda event: event["n"])
+    if lock:
         derived.entries.append((lock["at"], game_id, "locked", event_hash(lock)))
     if closed is not None:
         derived.entries.append((closed, game_id, state, event_hash(last)))
 
 
-def body(names: dict[int, str], totals: list[int] | None = None, winners: list[int] | None = None) -> Json:
-    by_seat = [names.get(seat) for seat in SEATS]
-    return {"names": by_seat, "totals": totals or [0] * len(SEATS), "winners": winners or []}
+def body(
+    kind: str, names: Mapping[int, str] = {}, totals: Sequence[int] | None = (), winners: Sequence[int] | None = ()
+) -> Json:
+    """A deal's record has no names and no scores, so its lists are empty."""
+    seats = SEATS if kind == "hand" else ()
+    return {"names": list(map(names.get, seats)), "totals": totals or [0] * len(seats), "winners": winners or []}
 
 
 def term(name: str | None = None, account: str | None = None) -> int:
     """What a search for this name, this account or both looks up. It is 0 for neither."""
     of_name = 0 if name is None else _hash(b"name", folded(name) or name)
     return of_name ^ (0 if account is None else _hash(b"account", account))
+
+
+def of_kind(term: int, kind: str) -> int:
+    """Each kind has its own terms, so that a search for one never reads the other's."""
+    return term if kind == "hand" else term ^ _hash(b"kind", kind)
 
 
 def ref_term(ref: str) -> int:
