@@ -1,4 +1,4 @@
-"""`fairdeal demo`: plays an honest game, forges four dishonest versions of it, and verifies them all."""
+"""`fairdeal demo`: plays an honest game and a deal, forges dishonest versions of them, and verifies them all."""
 
 import json
 import os
@@ -7,19 +7,33 @@ import textwrap
 from argparse import Namespace
 from pathlib import Path
 
-from fairdeal import Engine, Play, Player, Report, Rules, blind_1, new_operator_key, new_seeds, verify
+from fairdeal import (
+    DealReport,
+    Engine,
+    Play,
+    Player,
+    Report,
+    Rules,
+    blind_1,
+    new_operator_key,
+    new_seeds,
+    verify,
+    verify_deal,
+)
 from fairdeal.core import FORMAT, Json, event_hash, file_bytes, signer_of
 from fairdeal.files import write_atomically
 from fairdeal.hand import JOKER, Game, Round, move_body
 from fairdeal.hand.events import RECEIPTS_FORMAT, new_receipt
 from fairdeal.messages import safe
 from fairdeal.operator_secrets import PUBLIC_FILE
+from fairdeal_play import demo_deal
 from fairdeal_play.errors import CommandError
 from fairdeal_play.local_game import now, open_game
 
 RECORD, RECEIPTS = "record.json", "receipts.json"
 OPERATOR = "demo.example"
 SOUTH = 0
+DEAL_FILES = (demo_deal.RECORD, demo_deal.SEEN, demo_deal.STACKED)
 
 
 class HonestGame:
@@ -120,7 +134,7 @@ CHEATS = {
 
 
 def demo(options: Namespace) -> int:
-    """Returns 0 if the honest game is verified and every cheat is caught."""
+    """Returns 0 if the honest game and deal are verified and every cheat is caught."""
     folder: Path = options.out
     _prepare(folder)
     game = HonestGame()
@@ -130,6 +144,7 @@ def demo(options: Namespace) -> int:
         RECEIPTS: file_bytes({"format": RECEIPTS_FORMAT, "receipts": receipts}),
         PUBLIC_FILE: f"{game.key.public}\n".encode(),
         **{name: file_bytes(forge(game)) for name, (_, forge) in CHEATS.items()},
+        **demo_deal.deal_files(game.key),
     }
     for name, data in files.items():
         write_atomically(folder / name, data, mode=0o644)
@@ -147,17 +162,28 @@ def demo(options: Namespace) -> int:
         _print_verdict(report, "The cheat was missed.")
         verdicts.add(report.verdict)
 
-    record, key, held = (safe(shlex.quote(str(folder / name))) for name in (RECORD, PUBLIC_FILE, RECEIPTS))
-    print(f"\nCheck it yourself:\n  fairdeal-verify {record} --key {key} --receipts {held}")
-    return 0 if honest and verdicts <= {"tampered", "violation"} else 1
+    deal, seen, stacked = ((folder / name).read_bytes() for name in DEAL_FILES)
+    fair, unfair = verify_deal(deal, keys, seen), verify_deal(deal, keys, stacked)
+    print(f"\nThe deal alone, for a studio that runs its own game: three rounds of Baloot ({demo_deal.RECORD}).")
+    _print_verdict(fair, "The cards that one app saw came from a fair shuffle. Moves and scores were not checked.")
+    print(f"\nCheat {len(CHEATS) + 1}: The studio swaps that player's best card for a low one ({demo_deal.STACKED}).")
+    _print_verdict(unfair, "The cheat was missed.")
+
+    print("\nCheck them yourself:")
+    for names in (RECORD, RECEIPTS), (demo_deal.RECORD, demo_deal.SEEN):
+        record, held, key = (safe(shlex.quote(str(folder / name))) for name in (*names, PUBLIC_FILE))
+        print(f"  fairdeal-verify {record} --key {key} --receipts {held}")
+    return 0 if honest and fair and verdicts <= {"tampered", "violation"} and unfair.verdict == "mismatch" else 1
 
 
 def _prepare(folder: Path) -> None:
     """A folder may hold an earlier demo, which is replaced, but a real record or key is never touched."""
-    taken = [folder / name for name in (RECORD, RECEIPTS, PUBLIC_FILE, *CHEATS) if os.path.lexists(folder / name)]
+    names = (RECORD, RECEIPTS, PUBLIC_FILE, *CHEATS, *DEAL_FILES)
+    taken = [folder / name for name in names if os.path.lexists(folder / name)]
     if taken and not _holds_a_demo(folder):
         raise CommandError(f"{taken[0]} is already there, and is not as a demo left it. Move it, or use --out.")
-    (folder / "cheats").mkdir(parents=True, exist_ok=True)
+    for name in ("cheats", "deal"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
 
 
 def _holds_a_demo(folder: Path) -> bool:
@@ -168,6 +194,8 @@ def _holds_a_demo(folder: Path) -> bool:
     report = verify(record.read_bytes(), receipts=receipts.read_bytes())
     signer = report.operator or ""
     is_whole = report.verdict == "unconfirmed" and public.read_bytes().strip() == signer.encode()
+    if os.path.lexists(deal := folder / demo_deal.RECORD):
+        is_whole &= deal.is_file() and verify_deal(deal.read_bytes()).operator == signer
     return is_whole and signer.startswith(f"{OPERATOR}+")
 
 
@@ -180,6 +208,7 @@ def _print_scores(report: Report) -> None:
     print()
 
 
-def _print_verdict(report: Report, if_verified: str) -> None:
+def _print_verdict(report: Report | DealReport, if_verified: str) -> None:
+    verdict = report.verdict.upper().replace("_", " ")
     message = report.findings[0].message if report.findings else if_verified
-    print(textwrap.fill(f"{report.verdict.upper()}: {message}", 100, initial_indent="  ", subsequent_indent="  "))
+    print(textwrap.fill(f"{verdict}: {message}", 100, initial_indent="  ", subsequent_indent="  "))

@@ -7,13 +7,15 @@ from typing import Any
 
 from fairdeal import console
 from fairdeal.console import EXIT_STATUS, NO_REPORT, Parser
+from fairdeal.core import Json
 from fairdeal.inputs.files import STANDARD_INPUT, BadKey, Source, is_file, named_keys
 from fairdeal.inputs.games import without_tokens
 from fairdeal.inputs.records import Outcome, check
-from fairdeal_verifier.round_details import round_details
+from fairdeal.verification import KINDS, HandExamination
+from fairdeal_verifier import round_details
 
 WORST_FIRST = (1, 2, 3, 0)
-MOST_ROUNDS = 7
+MOST_ROUNDS = 100
 
 
 def run(argv: Sequence[str] | None) -> int:
@@ -22,7 +24,7 @@ def run(argv: Sequence[str] | None) -> int:
     receipts = None if call.receipts is None else Source(call.receipts)
     statuses = []
     for position, name in enumerate(call.records):
-        outcome = check(_record(name, call), call.keys, receipts)
+        outcome = check(_record(name, call), call.keys, receipts, call.only)
         statuses.append(EXIT_STATUS[outcome.report.verdict])
         report = _as_json(outcome, call) if call.json else ("\n" if position else "") + _as_text(outcome, call)
         if not console.write(report):
@@ -41,14 +43,34 @@ def _record(name: str, call: argparse.Namespace) -> Source:
 
 
 def _as_json(outcome: Outcome, call: argparse.Namespace) -> str:
-    asked = round_details(outcome.case, call.round, call.derive)
-    return json.dumps({**outcome.report.to_dict(), "file": outcome.file, **asked}) + "\n"
+    return json.dumps({**outcome.report.to_dict(), "file": outcome.file, **_details(outcome, call)}) + "\n"
 
 
 def _as_text(outcome: Outcome, call: argparse.Namespace) -> str:
     from fairdeal_verifier.text.report import render  # Rich would slow the start of --json
 
-    return render(outcome, round_details(outcome.case, call.round, call.derive))
+    return render(outcome, _details(outcome, call))
+
+
+def _details(outcome: Outcome, call: argparse.Namespace) -> Json:
+    """A member for each of `--round` and `--derive` that was given: its figures, or `unavailable` and the reason."""
+    case, asked = outcome.case, {}
+    kind: Any = round_details
+    if case and not isinstance(case, HandExamination):
+        from fairdeal_verifier import deal_details
+
+        kind = deal_details
+    for member, number, work_out in (
+        ("round", call.round, kind.round_detail),
+        ("derivation", call.derive, kind.derivation),
+    ):
+        if number is None:
+            continue
+        if why := kind.why_unavailable(case, number):
+            asked[member] = {"round": number, "unavailable": f"Round {number} cannot be shown: {why}."}
+        else:
+            asked[member] = work_out(case, number)
+    return asked
 
 
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -84,7 +106,7 @@ class _Version(argparse.Action):
 
 
 def _round(text: str) -> int:
-    if len(text) > 2 or not text.isdecimal() or not 1 <= int(text) <= MOST_ROUNDS:
+    if len(text) > 3 or not text.isdecimal() or not 1 <= int(text) <= MOST_ROUNDS:
         raise argparse.ArgumentTypeError(f"a round is a number from 1 to {MOST_ROUNDS}")
     return int(text)
 
@@ -92,9 +114,10 @@ def _round(text: str) -> int:
 def _parser() -> Parser:
     parser = Parser(
         prog="fairdeal-verify",
-        description="Check, on this computer, that a game of Hand Saudi was dealt, played and scored fairly.",
-        epilog="Exit status: 0 verified, 1 tampered or violation, 2 unreadable or a wrong call, 3 unconfirmed. "
-        "With several records the worst wins, in the order 1, 2, 3, 0.",
+        description="Check, on this computer, that a game of Hand Saudi was dealt, played and scored fairly, "
+        "or the deal alone of any card game.",
+        epilog="Exit status: 0 verified or deal_verified, 1 tampered, violation or mismatch, 2 unreadable or a wrong "
+        "call, 3 unconfirmed. With several records the worst wins, in the order 1, 2, 3, 0.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -112,8 +135,20 @@ def _parser() -> Parser:
         help="the operator's public key, or a file with one key to a line; may be repeated. "
         "Without it no game is verified",
     )
-    add("--receipts", action=_Once, metavar="FILE", help="the receipts that your own client kept, or your evidence")
-    add("--round", action=_Once, type=_round, metavar="N", help="show round N's hands and how its scores add up")
+    add("--receipts", action=_Once, metavar="FILE", help="your own client's receipts or evidence, or your app's notes")
+    add(
+        "--only",
+        action=_Once,
+        choices=KINDS,
+        help="refuse the other kind: hand is a whole game, and deal the deal alone",
+    )
+    add(
+        "--round",
+        action=_Once,
+        type=_round,
+        metavar="N",
+        help="show round N's cards, and for a game how its scores add up",
+    )
     add("--derive", action=_Once, type=_round, metavar="N", help="show the way from the seeds to round N's deck")
     add("--allow-http", action="store_true", help="fetch a record over plain HTTP from another computer")
     add("--json", action="store_true", help="print one JSON object, on one line, for each record")

@@ -1,36 +1,16 @@
-"""Works out what `--round` and `--derive` show. Both use revealed seeds alone, and never receipts."""
+"""Works out what `--round` and `--derive` show of a game. Both use revealed seeds alone, and never receipts."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
-from string import ascii_letters, digits
 
 from fairdeal import DECK, Rules, shuffle
-from fairdeal.core import Json, blocks, digest, encode
+from fairdeal.core import Json
 from fairdeal.hand import SEATS, card_cost, deal, is_doubled, round_points
 from fairdeal.hand.events import entropy_input, first_dealer
 from fairdeal.verification import HandExamination, Pass
-
-BYTES_SHOWN = 6
-
-_PLAIN = frozenset((ascii_letters + digits + ' "+,-./:[]{}_').encode())
-"""Bytes that mean nothing to a shell inside single quotes, nor to printf."""
+from fairdeal_verifier.derivation import first_swaps, hashed, stream
 
 
-def round_details(case: HandExamination | None, round: int | None, derive: int | None) -> Json:
-    """A member for each flag that was given: the round's figures, or `unavailable` and the reason."""
-    asked = {}
-    for member, number, work_out in (("round", round, round_detail), ("derivation", derive, derivation)):
-        if number is None:
-            continue
-        if why := _why_unavailable(case, number):
-            asked[member] = {"round": number, "unavailable": f"Round {number} cannot be shown: {why}."}
-        else:
-            assert case
-            asked[member] = work_out(case, number)
-    return asked
-
-
-def _why_unavailable(case: HandExamination | None, round: int) -> str | None:
+def why_unavailable(case: HandExamination | None, round: int) -> str | None:
     if case is None or Pass.PROTOCOL not in case.passed:
         return "checking stopped before any cards were worked out"
     if round > len(case.log.commitments):
@@ -81,52 +61,26 @@ def _costs(left: Sequence[str], opened: bool, rules: Rules) -> Json:
 
 
 def derivation(case: HandExamination, round: int) -> Json:
-    """Each step has a `command`, and the `result` in hex that the command prints."""
     log, events, seed = case.log, case.record.events, case.log.seeds[round - 1]
     reveals = [log.reveals[seat] for seat in sorted(log.reveals)]
     assert log.lock
     steps = [
-        _hashed("game", "event", events[0]),
-        _hashed("round_commitment", "round-seed", [round, seed]),
+        hashed("game", "event", events[0]),
+        hashed("round_commitment", "round-seed", [round, seed]),
         *(
-            _hashed("player_commitment", "player-seed", [log.game, shown["seat"], shown["seed"], shown["phrase"]])
+            hashed("player_commitment", "player-seed", [log.game, shown["seat"], shown["seed"], shown["phrase"]])
             | {"seat": shown["seat"], "phrase": shown["phrase"]}
             for shown in reveals
         ),
-        _hashed("lock", "event", events[4]),
-        _hashed("entropy", "entropy", entropy_input(log.lock, reveals)),
-        {
-            "step": "stream",
-            "command": f"{_printf(encode('shuffle', [log.entropy, round, 0, 0]))} | "
-            f"openssl dgst -sha512 -mac HMAC -macopt hexkey:{seed}",
-            "result": next(blocks(seed, log.entropy, round, 0)).hex(),
-        },
+        hashed("lock", "event", events[4]),
+        hashed("entropy", "entropy", entropy_input(log.lock, reveals)),
+        stream(seed, log.entropy, round),
     ]
     return {
         "round": round,
         "seed": seed,
         "steps": steps,
-        "swaps": _first_swaps(seed, log.entropy, round),
+        "swaps": first_swaps(seed, log.entropy, round, len(DECK)),
         "deck": deck_of(case, round),
         "dealer": dealer_of(case, round),
     }
-
-
-def _hashed(step: str, tag: str, value: object) -> Json:
-    return {"step": step, "command": f"{_printf(encode(tag, value))} | sha256sum", "result": digest(tag, value)}
-
-
-def _printf(data: bytes) -> str:
-    """A command in plain ASCII that prints exactly these bytes, whatever a name or a phrase put among them."""
-    spelled = (chr(byte) if byte in _PLAIN else "\\n" if byte == ord("\n") else f"\\{byte:03o}" for byte in data)
-    return f"printf '{''.join(spelled)}'"
-
-
-def _first_swaps(seed: str, entropy: str, round: int) -> list[Json]:
-    """What the stream's first bytes do. `other` is None for a byte that is thrown away."""
-    swaps, position = [], len(DECK) - 1
-    for byte in islice(chain.from_iterable(blocks(seed, entropy, round, 0)), BYTES_SHOWN):
-        kept = byte < 256 - 256 % (position + 1)
-        swaps.append({"byte": byte, "position": position, "other": byte % (position + 1) if kept else None})
-        position -= kept
-    return swaps

@@ -1,41 +1,45 @@
 """Answers "was I cheated?": the verdict, what was checked, the rounds, and what is not proved."""
 
+from typing import Any
+
 from rich.text import Text
 
-from fairdeal import Report, RoundResult
+from fairdeal import DealReport, Report, RoundResult
 from fairdeal.core import Json
 from fairdeal.hand import SEATS
 from fairdeal.inputs.addresses import is_link
 from fairdeal.inputs.files import STANDARD_INPUT
 from fairdeal.inputs.records import Outcome
 from fairdeal.messages import Formatter, quoted, safe
-from fairdeal.verification import HandExamination
-from fairdeal_verifier.text import advice, checks
+from fairdeal.verification import Examination, HandExamination
+from fairdeal.verification.deal import DealExamination
+from fairdeal_verifier.text import advice, checks, deal, round_details
 from fairdeal_verifier.text.layout import Page
-from fairdeal_verifier.text.round_details import show_derivation, show_round
 
-_VERDICT_STYLES = {"verified": "bold green", "violation": "bold red"}
+_VERDICT_STYLES = {
+    "verified": "bold green",
+    "deal_verified": "bold cyan",
+    "violation": "bold red",
+    "mismatch": "bold red",
+}
 _STATUS_STYLES = {checks.CONFIRMED: "green", checks.FAILED: "bold red"}
 
 
 def render(outcome: Outcome, details: Json) -> str:
     report, case = outcome.report, outcome.case
-    page = Page(Formatter("en", {seat.seat: seat.name for seat in report.seats}, key_named=bool(case and case.keys)))
+    names = {seat.seat: seat.name for seat in report.seats} if isinstance(report, Report) else {}
+    page = Page(Formatter("en", names, key_named=bool(case and case.keys)))
     page.say(advice.headline(report), _VERDICT_STYLES.get(report.verdict, "bold yellow"))
     label = "Address" if is_link(outcome.file) else "File"
     page.whole(f"{label}: {'standard input' if outcome.file == STANDARD_INPUT else safe(outcome.file)}")
     _findings(page, report, case)
-    if case:
-        page.gap()
-        page.columns(
-            (subject, Text(status, _STATUS_STYLES.get(status, "")), detail)
-            for subject, status, detail in checks.checks(report, case, page.words)
-        )
-        _game(page, report, case)
-        _rounds(page, report, case)
-        page.heading("What this does not prove")
-        page.columns(("-", limit) for limit in advice.limits(report, case))
-    for member, show in (("round", show_round), ("derivation", show_derivation)):
+    if isinstance(report, Report) and isinstance(case, HandExamination):
+        _show_game(page, report, case)
+    elif isinstance(report, DealReport) and isinstance(case, DealExamination):
+        _signer(page, report, case)
+        deal.show_deal(page, report, case)
+    kind: Any = round_details if isinstance(report, Report) else deal
+    for member, show in (("round", kind.show_round), ("derivation", kind.show_derivation)):
         if member in details and "unavailable" in details[member]:
             page.heading(details[member]["unavailable"])
         elif member in details:
@@ -43,7 +47,20 @@ def render(outcome: Outcome, details: Json) -> str:
     return str(page)
 
 
-def _findings(page: Page, report: Report, case: HandExamination | None) -> None:
+def _show_game(page: Page, report: Report, case: HandExamination) -> None:
+    page.gap()
+    page.columns(
+        (subject, Text(status, _STATUS_STYLES.get(status, "")), detail)
+        for subject, status, detail in checks.checks(report, case, page.words)
+    )
+    _signer(page, report, case)
+    _seats(page, report)
+    _rounds(page, report, case)
+    page.heading("What this does not prove")
+    page.columns(("-", limit) for limit in advice.limits(report, case))
+
+
+def _findings(page: Page, report: Report | DealReport, case: Examination[Any] | None) -> None:
     if not report.findings:
         return
     page.heading("Why" if report.verdict == "unconfirmed" else "What happened")
@@ -66,7 +83,7 @@ def _findings(page: Page, report: Report, case: HandExamination | None) -> None:
         page.say(step)
 
 
-def _game(page: Page, report: Report, case: HandExamination) -> None:
+def _signer(page: Page, report: Report | DealReport, case: Examination[Any]) -> None:
     page.gap()
     if report.verdict == "tampered":
         page.whole(f"The file claims the key: {safe(case.record.operator)}")
@@ -74,6 +91,9 @@ def _game(page: Page, report: Report, case: HandExamination) -> None:
     page.whole(f"Game: {report.game}")
     signer = "Operator" if case.keys else "Signed with a key that you did not name"
     page.whole(f"{signer}: {safe(case.record.operator)}")
+
+
+def _seats(page: Page, report: Report) -> None:
     for seat in report.seats:
         page.whole(f"Seat {seat.seat}: {quoted(seat.name)}" + (f", a computer ({seat.policy})" if seat.policy else ""))
     for note in report.notes:

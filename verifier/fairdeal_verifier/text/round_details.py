@@ -1,4 +1,4 @@
-"""Prints `--round` and `--derive`."""
+"""Prints `--round` and `--derive` for a game, and the parts of them that a deal shares."""
 
 from fairdeal import Report
 from fairdeal.core import Json
@@ -13,6 +13,10 @@ _STEPS = {
     "player_commitment": "The seed and phrase of {seat} give the commitment made on joining.",
     "lock": "The hash of the event that filled the last seat is the lock. Players revealed only after it.",
     "entropy": "The lock and every player's seed and phrase make the entropy.",
+    "deal": "The first event holds the deck, each app's commitment, and the operator's to a secret seed for each "
+    "round. Its hash is the game's id, which an app stores before it sends its secret.",
+    "secret": "The secret of {seat} gives the commitment made for that seat in that event.",
+    "deal_entropy": "The id and every seat's secret make the entropy.",
     "stream": "The round's seed and the entropy make a stream of bytes. These are the first 64.",
 }
 
@@ -49,7 +53,7 @@ def _sum(score: Json, went_out: str | None) -> str:
     return f"{plain}, doubled by the HAND = {score['points']}" if score["doubled"] else plain
 
 
-def show_derivation(page: Page, report: Report, derivation: Json) -> None:
+def show_steps(page: Page, derivation: Json) -> None:
     page.heading(f"Round {derivation['round']}: from the seeds to the deck")
     page.say("Paste a command into a POSIX shell, such as bash, and it prints the value beneath it.")
     for number, step in enumerate(derivation["steps"], 1):
@@ -57,16 +61,30 @@ def show_derivation(page: Page, report: Report, derivation: Json) -> None:
         page.gap()
         seat = page.words.seat(step["seat"]) if "seat" in step else ""
         page.say(f"{number}. {_STEPS[step['step']].format(seat=seat)}{phrase}")
-        page.whole(f"   {step['command']}")
-        page.whole(f"   {step['result']}")
+        show_step(page, step)
+
+
+def show_step(page: Page, step: Json) -> None:
+    page.whole(f"   {step['command']}")
+    page.whole(f"   {step['result']}")
+
+
+def show_swaps(page: Page, swaps: list[Json]) -> None:
+    page.say("From the last position down, each byte picks the position to swap with.")
+    for swap in swaps:
+        page.say(_swap(swap), indent=2)
+    if swaps and (swaps[-1]["position"] > 1 or swaps[-1]["other"] is None):
+        page.say("And so on, down to position 1.", indent=2)
+
+
+def show_derivation(page: Page, report: Report, derivation: Json) -> None:
+    show_steps(page, derivation)
     page.heading("The shuffle")
     page.say(
         "The cards start in order at positions 0 to 107: ace to king of spades, hearts, diamonds and clubs, twice, "
-        "then four jokers. From the last position down, each byte picks the position to swap with."
+        "then four jokers."
     )
-    for swap in derivation["swaps"]:
-        page.say(_swap(swap), indent=2)
-    page.say("And so on, down to position 1.", indent=2)
+    show_swaps(page, derivation["swaps"])
     page.heading("The deck, from position 0")
     page.say(" ".join(derivation["deck"]), indent=2)
     page.say(
