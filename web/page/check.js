@@ -11,7 +11,7 @@ import { sampleTrust, userTrust, usualTrust } from "./trust.js";
 
 /**
  * @param {import("./outcome.js").Job} job @param {AbortSignal} signal @param {OnProgress} onProgress
- * @returns {Promise<import("./types.js").Outcome>}
+ * @returns {Promise<import("./types.js").Outcome | import("./deal/outcome.js").DealOutcome>}
  */
 async function inWorker(job, signal, onProgress) {
   signal.throwIfAborted();
@@ -47,9 +47,9 @@ export async function requireSupport() {
 
 /**
  * @param {import("./types.js").Request} request @param {AbortSignal} signal @param {OnProgress} onProgress
- * @returns {Promise<import("./types.js").Result>}
+ * @returns {Promise<import("./types.js").AnyResult>}
  */
-export async function check({ subject, receipts, key, remember }, signal, onProgress) {
+export async function check({ subject, receipts, linked, key, remember }, signal, onProgress) {
   await requireSupport();
   const isSample = subject.kind === "sample";
   let game = null;
@@ -65,6 +65,6 @@ export async function check({ subject, receipts, key, remember }, signal, onProg
   const data = await readForVerifier(record);
   const trust = isSample ? sampleTrust() : await (key === "" ? usualTrust() : userTrust(key, remember));
   const own = receipts && !isSample ? await readForVerifier(receipts) : undefined;
-  const outcome = await inWorker({ data, keys: [...trust.sources.keys()], receipts: own, game }, signal, onProgress);
+  const outcome = await inWorker({ data, keys: [...trust.sources.keys()], receipts: own, linked, game }, signal, onProgress);
   return { ...outcome, trust, sample: isSample || outcome.report.operator === SAMPLE_KEY, fetched: game ? record : null };
 }

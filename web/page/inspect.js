@@ -3,12 +3,12 @@ import { traceShuffle } from "../src/core/shuffle.js";
 import { DECK, SEATS } from "../src/hand/cards.js";
 import { seatDealt, scoreSeats } from "../src/hand/round.js";
 import { Table } from "../src/hand/table.js";
+import { journey } from "./journey.js";
 
-/** @import { ShuffleSwap } from "../src/core/shuffle.js" */
 /** @import { Position } from "../src/hand/replay.js" */
 /** @import { SeatScore } from "../src/hand/round.js" */
 /** @import { Finish, Meld } from "../src/hand/typedefs.js" */
-/** @import { Examination } from "../src/verification/verifier.js" */
+/** @import { HandExamination as Examination } from "../src/verification/hand.js" */
 /** @typedef {{finish: Finish, winner: number | null, scores: SeatScore[]}} Ending */
 /**
  * The cards after one event.
@@ -50,18 +50,6 @@ export function roundFrames(examination, round) {
     frames.push(frameOf(examination, fault.event, before));
   }
   return frames;
-}
-
-/** Every swap that moved one card, from its place in the unshuffled deck. @param {ShuffleSwap[]} swaps @param {number} start */
-function journey(swaps, start) {
-  const moves = [];
-  let place = start;
-  for (const { i, j, byte } of swaps) {
-    if (i === j || (place !== i && place !== j)) continue;
-    place = place === i ? j : i;
-    moves.push({ i, j, byte, place });
-  }
-  return moves;
 }
 
 /**

@@ -4,6 +4,7 @@ import { readKeys } from "../src/inputs/keys.js";
 import { byId, field } from "../ui/dom.js";
 import { isolate, language, preferred, setLanguage, t } from "../ui/language.js";
 import { requireSupport } from "./check.js";
+import { splitNotes } from "./deal/link.js";
 import { readText } from "./files.js";
 import { keep, recall } from "./memory.js";
 import { Problem } from "./problem.js";
@@ -18,12 +19,14 @@ const NAMES_A_GAME = /^(?=[^{}]{0,20000}$).*[\p{Nd}a-f]{8}/isu;
 let subject = null;
 /** @type {File | null} */
 let receipts = null;
+/** They outlast their link, for when its game must be given as a file. @type {import("./types.js").LinkedNotes | null} */
+let linked = null;
 
 /** @param {string} id @param {string} type @param {(event: Event) => unknown} listener */
 const on = (id, type, listener) => byId(id).addEventListener(type, listener);
 
 function recheck() {
-  if (subject) run({ subject, receipts, key: field("key").value.trim(), remember: field("remember").checked });
+  if (subject) run({ subject, receipts, linked, key: field("key").value.trim(), remember: field("remember").checked });
   else clear();
 }
 
@@ -36,22 +39,39 @@ function choose(next, from = "") {
   recheck();
 }
 
+/** Chooses the game that a text names, and takes any notes out of it. @param {string} text @param {string} from */
+function chooseNamed(text, from) {
+  const { rest, notes } = splitNotes(text);
+  const game = gameIn(rest);
+  linked = notes && { game, notes };
+  choose({ kind: "id", typed: rest }, from);
+  return game;
+}
+
+/** Empty if the text names none, and then the check says why. @param {string} text */
+function gameIn(text) {
+  try {
+    return readGame(text);
+  } catch {
+    return "";
+  }
+}
+
 /** The address must not go on naming a game that is no longer the one shown. */
 function forgetLink() {
   if (linkedText()) history.replaceState(null, "", location.href.split(/[?#]/)[0]);
 }
 
 /** The parts of this page's address that name a game. Apps add queries and fragments of their own. */
-const linkedText = () => [location.search, location.hash].filter((part) => /game(=|%3d)|^#[0-9a-f]{64}/i.test(part)).join("");
+const linkedText = () => [location.search, location.hash].filter((part) => /(game|\bseen)(=|%3d)|^#[0-9a-f]{64}/i.test(part)).join("");
 
 function followLink() {
   const typed = linkedText();
-  try {
-    field("game-id").value = readGame(typed);
-  } catch {
-    field("game-id").value = ""; // the check says why
+  if (typed) field("game-id").value = chooseNamed(typed, "game-id");
+  else {
+    field("game-id").value = "";
+    choose(null, "game-id");
   }
-  choose(typed ? { kind: "id", typed } : null, "game-id");
 }
 
 /** @param {File | null} file */
@@ -86,11 +106,14 @@ async function useKeyFile(file) {
 
 on("id-form", "submit", (event) => {
   event.preventDefault();
-  choose({ kind: "id", typed: field("game-id").value }, "game-id");
+  // After a link the field shows only the id, and checking again must not lose the link's notes.
+  if (linked && linkedText()) recheck();
+  else chooseNamed(field("game-id").value, "game-id");
 });
 on("check-pasted", "click", () => {
   const typed = field("pasted").value;
-  choose(NAMES_A_GAME.test(typed) ? { kind: "id", typed } : { kind: "file", blob: new Blob([typed]) }, "pasted");
+  if (NAMES_A_GAME.test(splitNotes(typed).rest)) chooseNamed(typed, "pasted");
+  else choose({ kind: "file", blob: new Blob([typed]) }, "pasted");
 });
 for (const id of ["game-id", "pasted"]) on(id, "input", () => choose(null, id));
 onFile("record-file", (blob) => choose({ kind: "file", blob }));

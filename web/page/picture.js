@@ -5,18 +5,20 @@ import { faultCode, lines } from "./lines.js";
 import { pageAddress, served } from "./site.js";
 import { headline, keySentences, keyWarning, pointsText, who } from "./wording.js";
 
-/** @typedef {{text: string, end?: string, size?: number, bold?: boolean, ink?: string, back?: string}} Block */
+/** @typedef {{text: string, end?: string, whole?: boolean, size?: number, bold?: boolean, ink?: string, back?: string}} Block */
 
 const WIDTH = 1080;
 const MARGIN = 64;
-const INK = "#1c2623";
-const SOFT = "#55615c";
+export const INK = "#1c2623";
+export const SOFT = "#55615c";
 /** @type {Record<string, {ink: string, back: string}>} */
-const TONES = {
+export const TONES = {
   verified: { ink: "#125c3b", back: "#e0f2e6" },
   violation: { ink: "#9c2420", back: "#fce8e5" },
   unconfirmed: { ink: "#234f7c", back: "#e5eef8" },
   tampered: { ink: "#6f4a00", back: "#fcf0d2" },
+  deal_verified: { ink: "#46349b", back: "#edeafb" },
+  mismatch: { ink: "#6f4a00", back: "#fcf0d2" },
 };
 
 /** Where anyone can check this game again, if this site holds it. @param {import("./types.js").Result} result */
@@ -27,15 +29,14 @@ export function linkTo({ report, trust, fetched, sample }) {
   return (fetched && report.findings[0]?.reason !== "not_this_game") || ours ? `${pageAddress}#game=${report.game}` : null;
 }
 
-/** @param {import("./types.js").Result} result @returns {Block[]} */
-function blocks(result) {
+/** @param {import("./types.js").Result} result */
+export function picture(result) {
   const { report } = result;
   const tone = TONES[report.verdict];
   const link = linkTo(result);
   const fault = faultCode(report);
   const totals = report.rounds.length > 0 ? report.totals : [];
-  const all = [
-    result.sample && { text: t("sampleBanner"), size: 44, bold: true, ink: "#fff", back: INK },
+  return painted(result, [
     { text: `fairdeal · ${t(`badge.${report.verdict}`)}`, bold: true, ...tone },
     { text: headline(report).sentence, size: 60, bold: true, ...tone },
     fault && { text: t(`fault.${fault}`), ...TONES.violation },
@@ -45,8 +46,7 @@ function blocks(result) {
     ...keySentences(result).map((text) => ({ text, size: 30, ink: SOFT })),
     { text: t(link ? "pictureLink" : "pictureFile"), size: 32, bold: true },
     { text: ltr(link ?? `${report.game}`), size: 28, ink: SOFT },
-  ];
-  return /** @type {Block[]} */ (all.filter((block) => block && block.text));
+  ]);
 }
 
 /** Breaks at spaces, and inside only a left-to-right isolate that is too long. @param {CanvasRenderingContext2D} pen @param {string} text */
@@ -72,8 +72,8 @@ function paint(canvas, all) {
   all.forEach((block, i) => {
     const { size = 38, back = "#fff" } = block;
     pen.font = `${block.bold ? 700 : 400} ${size}px ${getComputedStyle(document.body).fontFamily}`;
-    // A row with two ends holds a name: it is squeezed, never broken, so its isolate stays whole.
-    const rows = block.end ? [block.text] : wrap(pen, block.text);
+    // A row that is whole, or has two ends, holds a name: it is squeezed, never broken, so its isolate stays whole.
+    const rows = block.end || block.whole ? [block.text] : wrap(pen, block.text);
     const [above, below] = [all[i - 1], all[i + 1]].map((other) => (other && other.back === block.back ? 8 : 32));
     const height = above + Math.round(rows.length * size * 1.5) + below;
     pen.fillStyle = back;
@@ -89,9 +89,10 @@ function paint(canvas, all) {
   return top;
 }
 
-/** @param {import("./types.js").Result} result @returns {Promise<File>} */
-export function picture(result) {
-  const all = blocks(result);
+/** @param {import("./types.js").AnyResult} result @param {(Block | false | undefined)[]} blocks @returns {Promise<File>} */
+export function painted(result, blocks) {
+  const banner = result.sample && { text: t("sampleBanner"), size: 44, bold: true, ink: "#fff", back: INK };
+  const all = /** @type {Block[]} */ ([banner, ...blocks].filter((block) => block && block.text));
   const canvas = h("canvas", { width: String(WIDTH) });
   canvas.height = paint(canvas, all);
   paint(canvas, all);

@@ -4,6 +4,7 @@ import { byId } from "../ui/dom.js";
 import { PageFormatter } from "../ui/formatter.js";
 import { direction, language, t } from "../ui/language.js";
 import { check } from "./check.js";
+import { dealView } from "./deal/views/result.js";
 import { Problem } from "./problem.js";
 import { resultView } from "./views/result.js";
 import { problemView } from "./views/verdict.js";
@@ -68,5 +69,5 @@ export async function run(request) {
     if (!signal.aborted) showProblem(error);
     return;
   }
-  if (!signal.aborted) show(() => resultView(result));
+  if (!signal.aborted) show(() => ("workings" in result ? dealView(result) : resultView(result)));
 }

@@ -3,7 +3,7 @@ import { brokenRule, hasFinding, partiesOf } from "../src/verification/report.js
 import { PageFormatter } from "../ui/formatter.js";
 import { isolate, ltr, t } from "../ui/language.js";
 
-/** @import { Finding, Report, Result } from "./types.js" */
+/** @import { AnyResult, Finding, Report } from "./types.js" */
 
 /** @param {Report} report @param {number} seat */
 export function nameOf(report, seat) {
@@ -20,7 +20,7 @@ export const who = (report, ...seats) =>
 /** A signed number, with its minus on the left in both languages. @param {number} points */
 export const pointsText = (points) => ltr(String(points).replace("-", "−"));
 
-/** The verdict's one sentence, and what to do about it. @param {Report} report */
+/** The verdict's one sentence, and what to do about it. @param {AnyResult["report"]} report */
 export function headline(report) {
   const { verdict, findings: [first] } = report;
   if (verdict === "verified") return { sentence: t("verdict.verified"), next: "" };
@@ -40,13 +40,13 @@ export function headline(report) {
   return { sentence: t(`verdict.${which}`), next: t(`next.${special === "not_this_game" ? verdict : special}`) };
 }
 
-/** Words the catalogue's sentences with the names of this report's seats and signer. @param {Report} report */
+/** Words the catalogue's sentences with the names of this report's seats and signer. @param {AnyResult["report"]} report */
 export const wordsFor = (report) => new PageFormatter(partiesOf(report));
 
 /** @param {string} clause */
 export const asSentence = (clause) => `${clause[0].toUpperCase()}${clause.slice(1)}.`;
 
-/** Which rule was broken, as a sentence. @param {Report} report @param {Finding} [finding] */
+/** Which rule was broken, as a sentence. @param {AnyResult["report"]} report @param {Finding} [finding] */
 export function detail(report, { reason, facts } = report.findings[0]) {
   return asSentence(wordsFor(report).reason(reason, facts));
 }
@@ -54,7 +54,7 @@ export function detail(report, { reason, facts } = report.findings[0]) {
 /** @param {string} key */
 export const keyName = (key) => isolate(key.split("+")[0]);
 
-/** Whose key was used, and where it came from. @param {Result} result */
+/** Whose key was used, and where it came from. @param {AnyResult} result */
 export function keySentences({ trust, report }) {
   const all = [...trust.sources];
   const matching = all.filter(([key]) => key === report.operator);
@@ -62,6 +62,6 @@ export function keySentences({ trust, report }) {
   return [...new Set((matching.length > 0 ? matching : all).map(([key, source]) => t(`key.${source}`, { name: keyName(key) })))];
 }
 
-/** @param {Result} result */
+/** @param {AnyResult} result */
 export const keyWarning = ({ trust }) =>
   trust.dropped.length > 0 ? t("key.dropped", { name: trust.dropped.map(keyName).join(t("comma")) }) : "";

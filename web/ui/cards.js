@@ -16,22 +16,33 @@ const JESTERS_CAP = "M4 16C4 11 3 9 0 10 1 5 6 5 8 9 8 5 9 2 10 0c1 2 2 5 2 9 2-
 /** @param {string} card */
 const rankOf = (card) => (card[0] === "T" ? "10" : card[0]);
 
+/** Whether a card is named as in Hand. A deal's deck may have any other name, which is shown as it is. @param {string} card */
+export const isPlayingCard = (card) => /^(?:[2-9TJQKA][SHDC]|JK)$/.test(card);
+
+/** @param {string} rank */
+export const rankName = (rank) => ("AJQK".includes(rank) ? t(`rank.${rank}`) : rankOf(rank));
+
 /** What a screen reader says. @param {string} card */
 export function cardName(card) {
-  if (card === "JK") return t("joker");
-  const rank = "AJQK".includes(card[0]) ? t(`rank.${card[0]}`) : rankOf(card);
-  return t("cardName", { rank, suit: t(`suit.${card[1]}`) });
+  if (!isPlayingCard(card)) return card;
+  return card === "JK" ? t("joker") : t("cardName", { rank: rankName(card[0]), suit: t(`suit.${card[1]}`) });
 }
 
 /** Cards inside a sentence, in their own order whichever way it runs. @param {string[]} cards */
 export function cardsText(cards) {
   const short = (/** @type {string} */ card) =>
     card === "JK" ? `\u2068${t("joker")}\u2069` : `${rankOf(card)}${SUITS[card[1]][0]}\ufe0e`;
-  return ltr(cards.map(short).join(" "));
+  return ltr(cards.map((card) => (isPlayingCard(card) ? short(card) : card)).join(" "));
 }
 
-/** @param {string} card @param {boolean} [marked] */
-export function drawCard(card, marked = false) {
+/** @param {string} card @param {boolean} [marked] @param {string} [meaning] What the mark means, for a screen reader. */
+export function drawCard(card, marked = false, meaning = "") {
+  const attributes = (/** @type {string} */ kind) => ({
+    class: `card ${kind}${marked ? " marked" : ""}`,
+    role: "img",
+    "aria-label": meaning ? `${cardName(card)}${t("comma")}${meaning}` : cardName(card),
+  });
+  if (!isPlayingCard(card)) return h("span", attributes("named"), card);
   const shape = (/** @type {string} */ d, /** @type {string} */ transform) => svg("path", { d, transform });
   const face =
     card === "JK"
@@ -42,8 +53,7 @@ export function drawCard(card, marked = false) {
           shape("JQK".includes(card[0]) ? CROWN : SUITS[card[1]][1], "translate(8.5 28) scale(1.25)"),
         ];
   const ink = card === "JK" ? "joker" : "HD".includes(card[1]) ? "red" : "black";
-  const classes = `card ${ink}${marked ? " marked" : ""}`;
-  return svg("svg", { viewBox: "0 0 42 60", class: classes, role: "img", "aria-label": cardName(card) }, ...face);
+  return svg("svg", { viewBox: "0 0 42 60", ...attributes(ink) }, ...face);
 }
 
 /** @param {string[]} cards @param {string[]} [others] The cards that these lack are picked out. */
@@ -53,9 +63,9 @@ export function drawCards(cards, others = cards) {
   return h("div", { class: "cards", dir: "ltr" }, ...cards.map((card, i) => drawCard(card, isExtra(card, i))));
 }
 
-/** By suit and rank, as a player holds them. @param {string[]} cards */
+/** By suit and rank, as a player holds them, and then any other names. @param {string[]} cards */
 export function arranged(cards) {
   const place = (/** @type {string} */ card) =>
-    card === "JK" ? 99 : "SHCD".indexOf(card[1]) * 13 + "23456789TJQKA".indexOf(card[0]);
-  return [...cards].sort((a, b) => place(a) - place(b));
+    !isPlayingCard(card) ? 100 : card === "JK" ? 99 : "SHCD".indexOf(card[1]) * 13 + "23456789TJQKA".indexOf(card[0]);
+  return [...cards].sort((a, b) => place(a) - place(b) || a.localeCompare(b, "en", { numeric: true }));
 }

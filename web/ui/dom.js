@@ -37,6 +37,30 @@ export const panel = (id, title, ...children) => h("section", { id, class: "pane
 /** @param {string} text */
 export const hint = (text) => h("p", { class: "hint" }, text);
 
+/** A part that folds away, and is first built when it opens. @param {string} id @param {string} title @param {() => Child[]} build */
+export function disclosure(id, title, build, open = false) {
+  const element = h("details", { id }, h("summary", {}, title));
+  const fill = () => element.append(...present(build()));
+  element.open = open;
+  if (open) fill();
+  else element.addEventListener("toggle", fill, { once: true });
+  return element;
+}
+
+/**
+ * A list to pick from, and under it the view of what is picked.
+ * @param {string} id @param {string} label @param {string[]} names @param {(index: number) => Child[]} view
+ */
+export function chooser(id, label, names, view, first = 0) {
+  const list = h("select", { id, "aria-label": label }, ...names.map((name) => h("option", {}, name)));
+  const body = h("div");
+  const show = () => body.replaceChildren(...present(view(list.selectedIndex)));
+  list.selectedIndex = first;
+  list.addEventListener("change", show);
+  show();
+  return [names.length > 1 ? list : h("p", { class: "seat" }, names[0]), body];
+}
+
 /** An element of index.html. @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 

@@ -25,18 +25,22 @@ export function resultView(result) {
   ]);
 }
 
-/** Sending the result to someone else. @param {import("../types.js").Result} result */
-function shareView(result) {
-  const link = linkTo(result);
+/** The buttons that save and share a picture. @param {() => Promise<File>} draw @param {string} text Shared with it. */
+export function pictureButtons(draw, text) {
   const save = async () => {
-    const file = await picture(result);
+    const file = await draw();
     download(file, file.name);
   };
   const share = async () => {
-    const text = link ? `${t("pictureLink")} ${link}` : t("pictureFile");
-    await navigator.share({ files: [await picture(result)], text }).catch((error) => (error.name === "AbortError" ? undefined : save()));
+    await navigator.share({ files: [await draw()], text }).catch((error) => (error.name === "AbortError" ? undefined : save()));
   };
   const canShare = navigator.canShare?.({ files: [new File([], "result.png", { type: "image/png" })] });
-  const buttons = [button(t("savePicture"), save, { id: "save-picture", class: "primary" }), canShare && button(t("sharePicture"), share)];
+  return [button(t("savePicture"), save, { id: "save-picture", class: "primary" }), canShare && button(t("sharePicture"), share)];
+}
+
+/** Sending the result to someone else. @param {import("../types.js").Result} result */
+function shareView(result) {
+  const link = linkTo(result);
+  const buttons = pictureButtons(() => picture(result), link ? `${t("pictureLink")} ${link}` : t("pictureFile"));
   return panel("share", t("shareTitle"), hint(t("shareHint")), h("div", { class: "row" }, ...buttons), link && h("code", {}, link));
 }

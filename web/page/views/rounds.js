@@ -5,6 +5,7 @@ import { button, h, hint, panel } from "../../ui/dom.js";
 import { ltr, t } from "../../ui/language.js";
 import { pointsText, who } from "../wording.js";
 import { replayView } from "./replay.js";
+import { cardToolbar, traceDialog } from "./trace.js";
 
 /** @import { Deal, Ending } from "../inspect.js" */
 /** @import { Report, Result } from "../types.js" */
@@ -15,43 +16,15 @@ import { replayView } from "./replay.js";
  */
 function showTrace(report, deal, seat, index) {
   const { card, position, start, moves } = deal.hands[seat][index];
-  const step = (/** @type {string} */ key, /** @type {string} */ hex) => h("li", {}, t(key), h("code", {}, hex));
-  /** @type {HTMLDialogElement} */
-  const dialog = h(
-    "dialog",
-    { "aria-labelledby": "trace-title" },
-    h("div", { class: "spread" }, h("h2", { id: "trace-title", tabindex: "-1", autofocus: "" }, t("traceTitle")), drawCard(card)),
-    h(
-      "ol",
-      {},
-      step("trace.commit", deal.commitment),
-      step("trace.players", deal.entropy),
-      step("trace.seed", deal.seed),
-      h("li", {}, t("trace.start", { place: start })),
-      ...moves.map((move) => h("li", {}, t("trace.swap", move))),
-      h("li", {}, t("trace.end", { place: position, who: who(report, seat) })),
-    ),
-    h("div", { class: "row" }, button(t("close"), () => dialog.close())),
-  );
-  dialog.addEventListener("close", () => dialog.remove());
-  document.getElementById("rounds")?.append(dialog);
-  dialog.showModal();
+  /** @type {[string, string][]} */
+  const seeds = [[t("trace.commit"), deal.commitment], [t("trace.players"), deal.entropy], [t("trace.seed"), deal.seed]];
+  traceDialog(card, seeds, t("trace.start", { place: start }), moves, t("trace.end", { place: position, who: who(report, seat) }));
 }
 
-/** A hand is one stop for Tab, and the arrow keys move within it. @param {Report} report @param {Deal} deal @param {number} seat */
+/** @param {Report} report @param {Deal} deal @param {number} seat */
 function dealtHand(report, deal, seat) {
-  const cards = deal.hands[seat].map(({ card }, index) =>
-    button(drawCard(card), () => showTrace(report, deal, seat, index), { tabindex: index === 0 ? "0" : "-1", "aria-haspopup": "dialog" }),
-  );
-  const hand = h("div", { class: "cards", dir: "ltr", role: "toolbar", "aria-label": who(report, seat) }, ...cards);
-  hand.addEventListener("keydown", (event) => {
-    const from = cards.findIndex((card) => card === event.target);
-    const next = cards[{ ArrowRight: from + 1, ArrowLeft: from - 1, Home: 0, End: cards.length - 1 }[event.key] ?? -1];
-    if (!next) return;
-    event.preventDefault();
-    for (const card of cards) card.tabIndex = card === next ? 0 : -1;
-    next.focus();
-  });
+  const faces = deal.hands[seat].map(({ card }) => drawCard(card));
+  const hand = cardToolbar(who(report, seat), faces, (index) => showTrace(report, deal, seat, index));
   const computer = report.seats.some((entry) => entry.seat === seat && entry.policy !== null);
   const tags = [computer && "computer", seat === deal.dealer && "dealer"].map((tag) => tag && h("span", { class: "tag" }, t(tag)));
   return [h("p", { class: "seat" }, who(report, seat), ...tags), hand];

@@ -23,15 +23,23 @@ export function scoresView(report) {
   return panel("scores", t("scoresTitle"), table, winners);
 }
 
+/**
+ * Two labelled bars: what was dealt, and what chance gives.
+ * @param {string} dealtLabel @param {number} dealt @param {string} chanceLabel @param {number} expected @param {number} most Fills a bar.
+ */
+export function gauge(dealtLabel, dealt, chanceLabel, expected, most) {
+  const bar = (/** @type {number} */ count, /** @type {string} */ kind) => {
+    const element = h("div", { class: kind });
+    element.style.width = `${(100 * count) / most}%`;
+    return element;
+  };
+  return h("div", { class: "gauge" }, dealtLabel, bar(dealt, "dealt"), chanceLabel, bar(expected, "chance"));
+}
+
 /** @param {Report} report */
 export function luckView(report) {
   const seats = SEATS.map((seat) => luck(report.rounds.map(({ hands }) => hands[seat])));
   const most = Math.max(...seats.flatMap(({ dealt, expected }) => [dealt, expected]));
-  const bar = (/** @type {number} */ jokers, /** @type {string} */ kind) => {
-    const element = h("div", { class: kind });
-    element.style.width = `${(100 * jokers) / most}%`;
-    return element;
-  };
   const figures = {
     hand: mean(jokerChances(14)).toFixed(3),
     dealer: mean(jokerChances(15)).toFixed(3),
@@ -39,7 +47,7 @@ export function luckView(report) {
   };
   const rows = seats.flatMap(({ dealt, expected, few, chance }, seat) => [
     h("p", { class: "seat" }, who(report, seat)),
-    h("div", { class: "gauge" }, t("luckGot", { count: dealt }), bar(dealt, "dealt"), t("luckChance", { count: expected.toFixed(1) }), bar(expected, "chance")),
+    gauge(t("luckGot", { count: dealt }), dealt, t("luckChance", { count: expected.toFixed(1) }), expected, most),
     hint(t(few ? "luckFew" : "luckMany", { percent: (100 * chance).toLocaleString("en", { maximumSignificantDigits: 2 }) })),
   ]);
   return panel("luck", t("luckTitle"), h("p", {}, t("luckIntro", figures)), ...rows, h("p", {}, t("luckNote")));

@@ -6,11 +6,12 @@ import { t } from "../../ui/language.js";
 import { lines } from "../lines.js";
 import { detail, headline, keySentences, keyWarning, who, wordsFor } from "../wording.js";
 
-/** @import { Report, Result } from "../types.js" */
+/** @import { AnyResult, Report, Result } from "../types.js" */
 
 /** @type {Record<string, string>} */
 const ICONS = {
   verified: "M7 12.5l3.5 3.5L17 9",
+  deal_verified: "M10 8.5h7v10h-7zM7 15.5v-10h7",
   violation: "M8 8l8 8M16 8l-8 8",
   unconfirmed: "M7 12h.1M12 12h.1M17 12h.1",
 };
@@ -41,14 +42,11 @@ function faultParts(report) {
   ];
 }
 
-/** @param {Result} result @param {(() => void) | null} showFault */
-export function verdictView(result, showFault) {
-  const { report, fetched } = result;
-  const { verdict, findings } = report;
-  const { sentence, next } = headline(report);
+/** @param {AnyResult} result @param {string} sentence @param {import("../../ui/dom.js").Child[]} children */
+export function verdictPanel(result, sentence, ...children) {
+  const { verdict } = result.report;
   const icon = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[verdict] ?? EXCLAMATION }));
   const warning = keyWarning(result);
-  const broken = brokenRule(report);
   return h(
     "section",
     { id: "verdict", class: `panel verdict ${verdict}`, "data-verdict": verdict },
@@ -56,6 +54,19 @@ export function verdictView(result, showFault) {
     h("p", { class: "badge" }, icon, t(`badge.${verdict}`)),
     heading(sentence),
     warning && h("p", { class: "warning", id: "key-warning" }, warning),
+    ...children,
+  );
+}
+
+/** @param {Result} result @param {(() => void) | null} showFault */
+export function verdictView(result, showFault) {
+  const { report, fetched } = result;
+  const { verdict, findings } = report;
+  const { sentence, next } = headline(report);
+  const broken = brokenRule(report);
+  return verdictPanel(
+    result,
+    sentence,
     ...(verdict === "violation" ? faultParts(report) : []),
     (verdict === "tampered" || verdict === "unreadable") && h("p", { id: "detail" }, detail(report)),
     broken && h("p", { class: "fault failed", id: "rule-broken" }, h("strong", {}, t(`fault.${broken.facts.code}`)), " ", wordsFor(report).note(broken)),
@@ -73,23 +84,19 @@ export function verdictView(result, showFault) {
   );
 }
 
+/** @param {string} topic @param {string} status @param {string} why */
+export const lineItem = (topic, status, why) =>
+  h("li", { "data-status": status }, h("strong", {}, topic), h("span", { class: `status ${status}` }, t(`status.${status}`)), hint(why));
+
 /** @param {Result} result */
 export function linesView(result) {
   const { report, own } = result;
-  const items = lines(result).map(({ topic, status, why }) =>
-    h(
-      "li",
-      { "data-status": status },
-      h("strong", {}, t(`line.${topic}`)),
-      h("span", { class: `status ${status}` }, t(`status.${status}`)),
-      hint(t(`why.${why}`, { who: who(report, ...own.seats) })),
-    ),
-  );
+  const items = lines(result).map(({ topic, status, why }) => lineItem(t(`line.${topic}`), status, t(`why.${why}`, { who: who(report, ...own.seats) })));
   const notes = report.notes.filter((note) => note !== brokenRule(report)).map((note) => hint(wordsFor(report).note(note)));
   return panel("lines", t("linesTitle"), h("ul", { class: "lines" }, ...items), ...notes);
 }
 
-/** @param {Result} result */
+/** @param {AnyResult} result */
 export function keyView(result) {
   const { report, trust, fetched } = result;
   const used = [...trust.sources.keys()].filter((key) => key === report.operator || !trust.sources.has(report.operator ?? ""));

@@ -77,6 +77,20 @@ export async function enterKey(page, key) {
   await page.click("#use-key");
 }
 
+/** Saves the picture, and returns all the text that is drawn on it. */
+export async function pictureText(page) {
+  await page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    globalThis.drawn = "";
+    CanvasRenderingContext2D.prototype.fillText = function (...args) {
+      globalThis.drawn += args[0];
+      fillText.apply(this, args);
+    };
+  });
+  assert.equal((await saved(page, "#save-picture")).toString("latin1", 1, 4), "PNG");
+  return page.evaluate(() => globalThis.drawn);
+}
+
 /** Clicks, and returns the bytes that the page saves. */
 export async function saved(page, selector) {
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(selector)]);

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 
 import { CASES, EARLY_TIMEOUT, inputsOf, pathOf } from "../support/conformance.js";
-import { assertUsable, DESKTOP, enterKey, FROM_DISK, PHONE, pick, saved, skip, statusesOf, verdictOf, visit } from "./browser.js";
+import { assertUsable, DESKTOP, enterKey, FROM_DISK, PHONE, pick, pictureText, skip, statusesOf, verdictOf, visit } from "./browser.js";
 
 const HONEST = readFileSync(pathOf("web/page/samples/honest.json"), "utf8");
 const SAMPLE_KEY = JSON.parse(HONEST).events[0].operator;
@@ -154,16 +154,7 @@ describe("from disk", { skip }, () => {
   test("the picture of a sample says that it is one", () =>
     visit(FROM_DISK, {}, async (page) => {
       await page.click("#sample-honest");
-      await page.evaluate(() => {
-        const { fillText } = CanvasRenderingContext2D.prototype;
-        globalThis.drawn = "";
-        CanvasRenderingContext2D.prototype.fillText = function (...args) {
-          globalThis.drawn += args[0];
-          fillText.apply(this, args);
-        };
-      });
-      assert.equal((await saved(page, "#save-picture")).toString("latin1", 1, 4), "PNG");
-      assert.match(await page.evaluate(() => globalThis.drawn), /^SAMPLE.*A picture proves nothing/);
+      assert.match(await pictureText(page), /^SAMPLE.*A picture proves nothing/);
     }));
 
   for (const [lack, script, says] of [

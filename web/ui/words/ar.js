@@ -1,10 +1,12 @@
 // Everything that the page says in Arabic, in Gulf players' words for the game. Model-written.
 // Counts follow a colon, so that no sentence depends on Arabic's six plural forms.
+import { dealAr } from "./deal-ar.js";
 
 /** @type {typeof import("./en.js").en} */
 export const ar = {
+  ...dealAr,
   title: "هل كانت لعبتي نزيهة؟",
-  intro: "تحقّق من التوزيعة واللعب والنقاط في لعبة هاند سعودي، على جهازك أنت.",
+  intro: "تحقّق من التوزيعة واللعب والنقاط في لعبة هاند سعودي، أو من التوزيع وحده في أي لعبة ورق، على جهازك أنت.",
   otherLanguage: "English",
   comma: "، ",
   idLabel: "رقم اللعبة أو رابطها",
@@ -15,10 +17,10 @@ export const ar = {
   pasteTitle: "الصق لعبة",
   pasteLabel: "نص ملف اللعبة",
   checkPasted: "تحقّق من هذا النص",
-  receiptsTitle: "أضف إيصالاتك",
-  receiptsHint: "الإيصالات إثبات يوقّعه المشغّل بالورق الذي ظهر لك، ويحفظها تطبيقك.",
-  pickReceipts: "اختر ملف الإيصالات",
-  removeReceipts: "أزل الإيصالات",
+  receiptsTitle: "أضف إيصالاتك أو ملاحظات تطبيقك",
+  receiptsHint: "الإيصالات إثبات يوقّعه المشغّل بالورق الذي ظهر لك، ويحفظها تطبيقك. وفي إثبات التوزيع يحفظ التطبيق ملاحظاته، ومكانها هنا أيضًا.",
+  pickReceipts: "اختر ملف الإيصالات أو الملاحظات",
+  removeReceipts: "أزل هذا الملف",
   keyTitle: "استخدم مفتاحًا من عندك",
   keyLabel: "مفتاح المشغّل",
   keyHint: "خذه من مصدر تثق به، لا من ملف اللعبة. إذا أدخلت مفتاحًا فلن يُستخدم غيره.",

@@ -1,7 +1,10 @@
 // Everything that the page says in English. Each {name} is filled in by `t`.
+import { dealEn } from "./deal-en.js";
+
 export const en = {
+  ...dealEn,
   title: "Was my game fair?",
-  intro: "Check the deal, the moves and the scores of a game of Hand Saudi, on your own device.",
+  intro: "Check the deal, the moves and the scores of a game of Hand Saudi, or the deal alone of any card game, on your own device.",
   otherLanguage: "العربية",
   comma: ", ",
   idLabel: "Game id or link",
@@ -12,10 +15,10 @@ export const en = {
   pasteTitle: "Paste a game",
   pasteLabel: "The text of the game's file",
   checkPasted: "Check this text",
-  receiptsTitle: "Add your receipts",
-  receiptsHint: "Receipts are the operator's signed notes of the cards that you were shown. Your app keeps them.",
-  pickReceipts: "Choose a receipts file",
-  removeReceipts: "Remove the receipts",
+  receiptsTitle: "Add your receipts or notes",
+  receiptsHint: "Receipts are the operator's signed notes of the cards that you were shown. Your app keeps them. For a deal proof it keeps notes of its own, which go here too.",
+  pickReceipts: "Choose a file of receipts or notes",
+  removeReceipts: "Remove this file",
   keyTitle: "Use a key of your own",
   keyLabel: "The operator's key",
   keyHint: "Get it from a place that you trust, never from the game's file. If you enter a key, no other is used.",
