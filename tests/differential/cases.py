@@ -35,10 +35,15 @@ def case(number):
         record = changed(record, random.choice(list(places(record))))
     data = json.dumps(record, ensure_ascii=luck < 0.5, sort_keys=bool(number % 2)).encode()
     if luck >= 0.95:
-        at = random.randrange(len(data))
-        data = data[:at] + random.choice(SPLINTERS) + data[at + random.randrange(2) :]
+        data = splintered(data, random)
     keys = random.choices([[game.key.public], [], [STRANGER]], [90, 8, 2])[0]
     return Case(data, keys, receipts and file_bytes({"format": RECEIPTS_FORMAT, "receipts": receipts}))
+
+
+def splintered(data, random):
+    """A file with a small change to its bytes."""
+    at = random.randrange(len(data))
+    return data[:at] + random.choice(SPLINTERS) + data[at + random.randrange(2) :]
 
 
 def _events(base, number, luck, random):

@@ -1,4 +1,4 @@
-"""Give both verifiers the same cases: `python -m tests.differential.compare --cases 100000`."""
+"""Give both verifiers the same cases: `python -m tests.differential.compare --cases 100000 [--kind deal]`."""
 
 import argparse
 import json
@@ -7,8 +7,9 @@ from base64 import b64encode
 from collections import Counter
 from pathlib import Path
 
-from fairdeal import verify
+from fairdeal import verify, verify_deal
 from tests.differential.cases import case
+from tests.differential.deal_cases import deal_case
 
 NODE = ["node", Path(__file__).parents[2] / "web/tools/reports.js"]
 AGREED = ("verdict", "game", "operator", "rules", "seats", "rounds", "totals", "winners")
@@ -27,28 +28,42 @@ def essence(report):
     return agreed | {"findings": report["verdict"] == "unreadable" or found, "notes": notes}
 
 
-def both_reports(cases):
+def deal_essence(report):
+    """The whole report but its sentences."""
+    findings = [(each["code"], each["event"], each["reason"], each["facts"]) for each in report.get("findings", ())]
+    notes = [(note["code"], note["facts"]) for note in report.get("notes", ())]
+    is_not_json = findings and findings[0][0] == "not_json"  # two parsers may stop at different places
+    return report | {"findings": "not_json" if is_not_json else findings, "notes": notes}
+
+
+KINDS = {"hand": (case, verify, essence), "deal": (deal_case, verify_deal, deal_essence)}
+"""What makes each kind's cases, Python's verifier for it, and what is compared of a report."""
+
+
+def both_reports(cases, kind="hand"):
     """For each case, Python's report and then JavaScript's."""
+    _, verifier, _ = KINDS[kind]
     with subprocess.Popen(NODE, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as node:
         for record, keys, receipts in cases:
             sent = {"record": b64encode(record).decode(), "receipts": receipts and b64encode(receipts).decode()}
-            node.stdin.write(json.dumps(sent | {"keys": keys}).encode() + b"\n")
+            node.stdin.write(json.dumps(sent | {"keys": keys, "kind": kind}).encode() + b"\n")
             node.stdin.flush()
-            yield verify(record, keys, receipts).to_dict(), json.loads(node.stdout.readline())
+            yield verifier(record, keys, receipts).to_dict(), json.loads(node.stdout.readline())
 
 
-def compare(numbers):
-    """How often each outcome came up, and the cases on which the verifiers differ."""
+def compare(numbers, kind="hand"):
+    """How often each outcome came up, and the cases on which the verifiers differ. A deal's outcomes are reasons."""
+    make_case, _, compared = KINDS[kind]
     outcomes, differences = Counter(), []
-    for number, reports in zip(numbers, both_reports(map(case, numbers)), strict=True):
-        ours, theirs = map(essence, reports)
+    for number, reports in zip(numbers, both_reports(map(make_case, numbers), kind), strict=True):
+        ours, theirs = map(compared, reports)
         findings = reports[0]["findings"]
-        outcomes[findings[0]["code"] if findings else ours["verdict"]] += 1
+        outcomes[findings[0]["reason" if kind == "deal" else "code"] if findings else ours["verdict"]] += 1
         outcomes.update(f"visible {note[1]}" for note in ours["notes"] if note[0] == "rule_broken")
+        outcomes.update(f"note {note[0]}" for note in ours["notes"] if kind == "deal")
         if ours != theirs:
-            differences.append(
-                (number, {name: (ours[name], theirs[name]) for name in ours if ours[name] != theirs[name]})
-            )
+            names = [name for name in ours | theirs if ours.get(name, ...) != theirs.get(name, ...)]
+            differences.append((number, {name: (ours.get(name), theirs.get(name)) for name in names}))
     return outcomes, differences
 
 
@@ -56,8 +71,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=10_000)
     parser.add_argument("--first", type=int, default=0, help="a case's number is its seed")
+    parser.add_argument("--kind", choices=KINDS, default="hand")
     call = parser.parse_args()
-    outcomes, differences = compare(range(call.first, call.first + call.cases))
+    outcomes, differences = compare(range(call.first, call.first + call.cases), call.kind)
     for number, difference in differences[:20]:
         print(f"case {number}, Python then JavaScript: {difference}"[:600])
     print(f"{call.cases} cases, {len(differences)} disagreements: {dict(outcomes.most_common())}")

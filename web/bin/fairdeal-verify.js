@@ -1,33 +1,33 @@
 #!/usr/bin/env node
-// The command of protocol.md section 8.
+// The command of protocol.md section 8, for games and for deals.
 import { existsSync, readFileSync } from "node:fs";
 
 import { Fault } from "../src/core/faults.js";
 import { withoutSecrets, withoutTokens } from "../src/inputs/games.js";
 import { inAscii, printable } from "../src/messages/escaping.js";
-import { blankReport } from "../src/verification/report.js";
-import { examine } from "../src/verification/verifier.js";
+import { blankDealReport, blankReport } from "../src/verification/report.js";
+import { examineEither } from "../src/verification/verifier.js";
 import { HELP, namedKeys, parseCall, USAGE, WrongCall } from "./call.js";
 import { readBounded } from "./files.js";
 import { plainReport } from "./plain.js";
 
-const STATUS = { verified: 0, tampered: 1, violation: 1, unreadable: 2, unconfirmed: 3 };
+const STATUS = { verified: 0, deal_verified: 0, tampered: 1, violation: 1, mismatch: 1, unreadable: 2, unconfirmed: 3 };
 const WORST_FIRST = [1, 2, 3, 0];
-
-/** @type {(fault: Fault, file: string, facts?: object) => import("../src/index.js").Report} */
-const notOpened = ({ code, reason, message }, file, facts = {}) =>
-  blankReport("unreadable", [{ code, event: null, message: `${file} cannot be opened: ${message}.`, reason, facts }]);
 
 /**
  * @param {string} file
  * @param {string[]} keys
  * @param {Uint8Array | Fault | undefined} receipts
+ * @param {import("../src/verification/record.js").Kind} [only]
  */
-async function check(file, keys, receipts) {
+async function check(file, keys, receipts, only) {
+  const blank = only === "deal" ? blankDealReport : blankReport;
+  const notOpened = (/** @type {Fault} */ { code, reason, message }, /** @type {string} */ name, facts = {}) =>
+    blank("unreadable", [{ code, event: null, message: `${name} cannot be opened: ${message}.`, reason, facts }]);
   const record = await readBounded(file);
   if (record instanceof Fault) return notOpened(record, "This file");
   if (receipts instanceof Fault) return notOpened(receipts, "The receipts file", { file: "receipts" });
-  return (await examine(record, { keys, receipts })).report;
+  return (await examineEither(record, { keys, receipts, only })).report;
 }
 
 let readerLeft = false;
@@ -53,7 +53,7 @@ async function main() {
   const receipts = call.receipts === undefined ? undefined : await readBounded(call.receipts);
   const statuses = new Set();
   for (const name of call.records) {
-    const report = await check(name, keys, receipts);
+    const report = await check(name, keys, receipts, call.only);
     const file = existsSync(name) ? name : withoutTokens(withoutSecrets(name), call.records);
     await print(call.json ? inAscii(JSON.stringify({ ...report, file })) : plainReport(file, report));
     statuses.add(STATUS[report.verdict]);
