@@ -37,6 +37,7 @@ export const dealAr = {
   "deal.gaps": "الملاحظات تغطي جزءًا من التوزيع فقط.",
   "deal.abortReason": "سبب التوقف حسب المشغّل: «{reason}»",
   "deal.noted": "في الملاحظات",
+  "deal.unseen": "علامة الاستفهام ورقة سُحبت ولم يرها هذا اللاعب.",
   "deal.shuffled": "حسب الخلط",
   "deal.recorded": "في السجل",
 

@@ -35,6 +35,7 @@ export const dealEn = {
   "deal.gaps": "The notes cover only part of the deal.",
   "deal.abortReason": "The operator's reason for stopping: “{reason}”",
   "deal.noted": "The notes say",
+  "deal.unseen": "A question mark is a card that left the stock unseen.",
   "deal.shuffled": "The shuffle gives",
   "deal.recorded": "The record says",
 

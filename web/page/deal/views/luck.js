@@ -5,7 +5,7 @@ import { gauge } from "../../views/scores.js";
 import { kindsIn, luckWith } from "../luck.js";
 
 /** Never rounded to "never" or "always". @param {number} chance */
-export function percentText(chance) {
+function percentText(chance) {
   if (chance < 0.0001) return t("deal.luck.rare");
   return chance > 0.99 ? t("deal.luck.usual") : t("deal.luck.percent", { percent: (100 * chance).toLocaleString("en", { maximumSignificantDigits: 2 }) });
 }
@@ -20,7 +20,7 @@ export function luckView(report) {
     const most = Math.max(...seats.flatMap(({ dealt, expected }) => [dealt, expected]));
     const rows = seats.flatMap(({ dealt, expected, few, chance }, seat) => [
       h("p", { class: "seat" }, t("seat", { seat })),
-      gauge(t("deal.luck.got", { count: dealt }), dealt, t("luckChance", { count: expected.toLocaleString("en", { maximumFractionDigits: expected < 0.1 ? 3 : 2 }) }), expected, most),
+      gauge(t("deal.luck.got", { count: dealt }), dealt, t("luckChance", { count: Number(expected.toFixed(expected < 0.1 ? 3 : 2)) }), expected, most),
       hint(t(few ? "deal.luck.few" : "deal.luck.many", { share: percentText(chance) })),
     ]);
     return [hint(t("deal.luck.deck", { count: inDeck, cards: report.deck.length, rounds: report.rounds.length })), ...rows];

@@ -14,10 +14,10 @@ const labelled = (word, content) => [h("p", { class: "seat" }, t(word)), content
 const sides = (noted, dealt) => [...labelled("deal.noted", drawCards(noted, dealt)), ...labelled("deal.shuffled", drawCards(dealt, noted))];
 
 /** @param {(string | null)[]} draws */
-const notedDraws = (draws) => {
-  const cards = draws.filter((card) => card !== null);
-  return cards.length > 0 ? labelled("deal.noted", drawCards(cards)) : [];
-};
+const notedDraws = (draws) => [
+  ...labelled("deal.noted", drawCards(draws.map((card) => card ?? "?"))),
+  draws.includes(null) && hint(t("deal.unseen")),
+];
 
 /** @param {DealOutcome} outcome */
 function comparison({ report, seen, workings }) {
@@ -33,7 +33,7 @@ function comparison({ report, seen, workings }) {
     case "never_dealt":
       return labelled("deal.noted", drawCards(arranged(noted.hand)));
     case "extra_stock":
-      return notedDraws(noted.stocks[expected]);
+      return noted.stocks[expected].length > 0 ? notedDraws(noted.stocks[expected]) : [];
     case "too_many_draws":
       return [...notedDraws(noted.stocks[stock]), ...labelled("deal.shuffled", drawCards(report.rounds[round - 1].stocks[stock]))];
     case "secret_left_out":
