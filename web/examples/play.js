@@ -4,25 +4,13 @@
 //
 // Run it again with the same folder to carry on after a crash.
 
-import { mkdir, open, readFile, rename, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Client, Invite, ServiceError, blind1 } from "fairdeal";
+import { fileStorage } from "./file-storage.js";
 
 const [link, folder = "fairdeal-seats"] = process.argv.slice(2);
-await mkdir(folder, { recursive: true, mode: 0o700 });
-
-/** @type {import("fairdeal").Storage} */
-const storage = {
-  get: (key) => readFile(join(folder, key), "utf8").catch((error) => (error.code === "ENOENT" ? null : Promise.reject(error))),
-  async set(key, value) {
-    const draft = join(folder, `${key}.${process.pid}`);
-    await writeFile(draft, value, { mode: 0o600, flush: true });
-    await rename(draft, join(folder, key));
-    if (process.platform === "win32") return;
-    const directory = await open(folder);
-    await directory.sync().finally(() => directory.close());
-  },
-};
+const storage = await fileStorage(folder);
 
 const { game, seat } = await Invite.parse(link);
 try {

@@ -98,7 +98,7 @@ test("of two processes that race with different locks, at most one may sign, in 
         get: (/** @type {string} */ key) => turn().then(() => map.get(key)),
         set: (/** @type {string} */ key, /** @type {string} */ value) => turn().then(() => map.set(key, value)),
       };
-      return new Store(storage, "0".repeat(64), 0).bind(`lock ${who}`);
+      return new Store(storage, "seat", "fairdeal-web-seat/1").bind(`lock ${who}`);
     });
     for (let step = 0; step < 10; step++) {
       const wanted = (order >> step) & 1;

@@ -27,7 +27,7 @@ test("the package holds what a user needs, and brings nothing with it", async ()
 
 test("the example plays a game, and the installed command verifies its evidence", async () => {
   const { game, links } = await server.openTable();
-  await copyFile(join(web, "examples", "play.js"), join(cwd, "play.js"));
+  for (const name of ["play.js", "file-storage.js"]) await copyFile(join(web, "examples", name), join(cwd, name));
   const { stdout } = await run(process.execPath, ["play.js", links[0], "seats"], { cwd });
   assert.match(stdout, /^(Round \d: .+\n){3}verified: /);
   const command = join(cwd, "node_modules", ".bin", "fairdeal-verify");
