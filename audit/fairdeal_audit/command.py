@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from fairdeal import OperatorClient, console
+from fairdeal import OperatorClient, Report, console
 from fairdeal.client.fetching import record_source
 from fairdeal.core import Json
 from fairdeal.files import write_atomically
@@ -35,6 +35,12 @@ def named_record(call: Namespace) -> Source:
         if call.server and not is_file(text) and linked_server(text) and "/v1/games/" not in text:
             text = read_game(text)
     return record_source(text, server=call.server, allow_http=call.allow_http)
+
+
+def deal_file(report: Report) -> str | None:
+    """What a file that could not be read as a game of Hand is, if it belongs to a deal proof."""
+    kinds = {"deal_for_game": "a deal proof", "seen_for_record": "an app's notes of a deal proof"}
+    return kinds.get(report.findings[0].reason) if report.verdict == "unreadable" else None
 
 
 def operator_client(call: Namespace) -> OperatorClient:

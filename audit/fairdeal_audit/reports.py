@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from markupsafe import Markup, escape
 
-from fairdeal import Report
+from fairdeal import DealReport, Report
 from fairdeal.core import Json
 from fairdeal.messages import Formatter, safe
 
@@ -26,7 +26,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def broken_rule(report: Report) -> Json | None:
+def broken_rule(report: Report | DealReport) -> Json | None:
     """The facts of the note `rule_broken`: a fault for all to see, in a round whose seed is still secret."""
     return next((note.facts for note in report.notes if note.code == "rule_broken"), None)
 

@@ -102,7 +102,7 @@ def test_a_scan_that_an_earlier_release_began_finds_it_too(game, files, tmp_path
     [state] = (tmp_path / "state").glob("*.sqlite")
     with closing(sqlite3.connect(state)) as db:
         assert db.execute("UPDATE results SET findings = json_remove(findings, '$[1]')").rowcount
-        db.executescript("PRAGMA user_version = 0")
+        db.executescript("ALTER TABLE results DROP kind; ALTER TABLE results DROP setup; PRAGMA user_version = 0")
     for copy in copies[1:]:
         copy.write_bytes(copies[0].read_bytes())
     result = json.loads(call(*asked).stdout)

@@ -16,6 +16,7 @@ from fairdeal_audit.command import (
     CommandError,
     add_record_argument,
     check_writable,
+    deal_file,
     named_record,
     operator_client,
     print_result,
@@ -41,6 +42,7 @@ def run(call: Namespace) -> int:
     _check_files(call)
     source = named_record(call)
     dispute = Dispute(_read(source, "the record"), _read(Source(call.claim), "the claim"), call.keys)
+    _refuse_deals(dispute)
     if source.game and dispute.record.sealed and source.game != dispute.record.sealed.game:
         raise CommandError(f"the server was asked for the game {source.game}, and sent {dispute.record.sealed.game}")
     seat = dispute.seat if call.seat is None else call.seat
@@ -65,6 +67,17 @@ def _check_files(call: Namespace) -> None:
     check_writable(call.out)
     if call.out and os.path.realpath(call.out) in map(os.path.realpath, (call.record, call.claim)):
         raise CommandError("--out names one of the two files, and would destroy the evidence")
+
+
+def _refuse_deals(dispute: Dispute) -> None:
+    """Unless the other file is a proof by itself, which a deal beside it must not hide."""
+    for name, file in (("record", dispute.record), ("claim", dispute.claim)):
+        if not dispute.proofs and (what := deal_file(file.report)):
+            raise CommandError(
+                f"the {name} is {what}, and dispute is for whole games of Hand. Nothing was compared. To hold a "
+                "player's notes against a deal, run: fairdeal-verify RECORD --key KEY --receipts NOTES. To compare "
+                "two copies of a deal, run: fairdeal-audit scan RECORD COPY --key KEY"
+            )
 
 
 def _read(source: Source, what: str) -> bytes:

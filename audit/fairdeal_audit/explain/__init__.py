@@ -3,12 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from fairdeal import Finding
+from fairdeal import Finding, Report
 from fairdeal.console import EXIT_STATUS
 from fairdeal.core import Json
 from fairdeal.hand import SEATS
 from fairdeal.inputs.records import check
-from fairdeal_audit.command import CommandError, add_record_argument, named_record, print_result
+from fairdeal.verification import HandExamination
+from fairdeal_audit.command import CommandError, add_record_argument, deal_file, named_record, print_result
 from fairdeal_audit.explain.story import Story
 from fairdeal_audit.explain.text import FindingFormatter, text_lines
 from fairdeal_audit.reports import broken_rule
@@ -27,7 +28,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(call: Namespace) -> int:
     if call.round is None and call.at is None:
         raise CommandError("name a round with --round N, or a moment with --at EVENT")
-    _, report, case = check(named_record(call), call.keys, None)
+    _, report, case = check(named_record(call), call.keys, None, only="hand")
+    assert isinstance(report, Report)
+    if what := deal_file(report):
+        raise CommandError(
+            f"this is {what}, which holds the shuffles of a studio's own game, and no moves to tell. Nothing was "
+            "checked. To check the deal and see a round's hands, run: fairdeal-verify RECORD --key KEY --round N"
+        )
     told: Json = {
         "verdict": report.verdict,
         "game": report.game,
@@ -40,7 +47,7 @@ def run(call: Namespace) -> int:
         "at": None,
         "stopped": None,
     }
-    if case and report.verdict != "tampered":
+    if isinstance(case, HandExamination) and report.verdict != "tampered":
         story = Story(case, call.seat)
         fault = _shown(story.fault, call.seat) if story.fault else None
         told |= _round(story, fault, call.round) if call.at is None else _moment(story, fault, call.at, call.round)

@@ -11,15 +11,20 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import betabinom
 
-from fairdeal import DECK
+from fairdeal import DECK, Rules
 from fairdeal.core import Json
-from fairdeal.hand import JOKER, richest_melds
-from fairdeal_audit.chance import Distribution, jokers_in, jokers_over, mean, total, two_sided
+from fairdeal.hand import HAND_SIZE, JOKER, richest_melds
+from fairdeal_audit.chance import JOKERS, Distribution, jokers_in, jokers_over, mean, total, two_sided
 
 SIMULATED_HANDS = 10_000
 ENOUGH_DEALS = 20
 FALSE_ALARMS = 0.01
 """The largest share of fairly dealt players whose luck is called unusual, over all the measures together."""
+USUAL_BAR = Rules().opening
+"""A deal proof holds no rules of play, so its hands are held to this bar."""
+SIZES = range(1, len(DECK) - JOKERS + 1)
+"""The hands that may or may not hold a joker."""
+SIZES_THAT_OPEN = (HAND_SIZE, HAND_SIZE + 1)
 
 _UNPLOTTED = 1e-4
 """The chance at each end of a distribution that is left out of its result."""
@@ -30,10 +35,12 @@ class Deal(NamedTuple):
     jokers: int
     bar: int
     opens: bool
+    as_dealer: bool = False
 
     @classmethod
-    def of(cls, hand: Sequence[str], bar: int) -> "Deal":
-        return cls(len(hand), hand.count(JOKER), bar, reaches_bar(hand, bar))
+    def of(cls, hand: Sequence[str], bar: int, *, as_dealer: bool = False) -> "Deal":
+        opens = len(hand) in SIZES_THAT_OPEN and reaches_bar(hand, bar)
+        return cls(len(hand), hand.count(JOKER), bar, opens, as_dealer)
 
 
 def standing(observed: int, chances: Distribution) -> Json:
@@ -55,20 +62,28 @@ def standing(observed: int, chances: Distribution) -> Json:
 
 
 def luck(deals: Sequence[Deal]) -> Json:
-    """The three measures of one or more deals, given in the order played, and what they add up to."""
+    """The three measures of one or more deals, given in the order played, and what they add up to.
+
+    `openings` is of the hands that have one of Hand's sizes, and is None if none has.
+    """
     sizes = [deal.size for deal in deals]
-    tables = Counter((deal.size, deal.bar) for deal in deals)
+    tables = Counter((deal.size, deal.bar) for deal in deals if deal.size in SIZES_THAT_OPEN)
+    [(usual_size, _)] = Counter(deal.size - deal.as_dealer for deal in deals).most_common(1)
     longest = max((len(list(run)) for dry, run in groupby(deal.jokers == 0 for deal in deals) if dry), default=0)
     measures: dict[str, Json] = {
         "jokers": standing(sum(deal.jokers for deal in deals), jokers_over(Counter(sizes))),
         "jokerless_run": {
             "observed": longest,
             "p": run_chance(sizes, longest),
-            "in_as_many_deals": run_chance([14] * longest, longest),
+            "in_as_many_deals": run_chance([usual_size] * longest, longest),
+            "cards": usual_size,
         },
-        "openings": standing(sum(deal.opens for deal in deals), opening_chances(tables))
-        | {"simulation": [_simulation(*table) | {"deals": count} for table, count in sorted(tables.items())]},
     }
+    if tables:
+        measures["openings"] = standing(sum(deal.opens for deal in deals), opening_chances(tables)) | {
+            "deals": tables.total(),
+            "simulation": [_simulation(*table) | {"deals": count} for table, count in sorted(tables.items())],
+        }
     unusual = [name for name, measure in measures.items() if measure["p"] * len(measures) <= FALSE_ALARMS]
     too_few = len(deals) < ENOUGH_DEALS
     otherwise = "too_few" if too_few else "ordinary"
@@ -77,8 +92,9 @@ def luck(deals: Sequence[Deal]) -> Json:
         "unusual": unusual,
         "too_few": too_few,
         "deals": len(deals),
-        "as_dealer": sizes.count(15),
+        "as_dealer": sum(deal.as_dealer for deal in deals),
         **measures,
+        "openings": measures.get("openings"),
     }
 
 

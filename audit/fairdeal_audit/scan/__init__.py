@@ -1,18 +1,19 @@
 """`scan`: verifies every record of an operation, and finds what no single record shows.
 
-games.py runs the first steps in order: verifying.py, forks.py and reuse.py. survey.py then does the statistics.
+games.py runs the first steps in order: verifying.py, forks.py and reuse.py. survey.py then does the statistics
+of games of Hand, and deals.py counts the deal proofs.
 """
 
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Thread
 
 from fairdeal.core import Json
 from fairdeal_audit.command import check_writable, print_result, write_report
+from fairdeal_audit.scan.deals import watched_deals
 from fairdeal_audit.scan.games import ScannedGames, add_source_arguments
 from fairdeal_audit.scan.report import csv_table, html_page, text_lines
 
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_source_arguments(parser)
     add = parser.add_argument
     add("--html", type=Path, metavar="FILE", help="write a report with plots, as one self-contained page")
-    add("--csv", type=Path, metavar="FILE", help="write every finding and every game as a table")
+    add("--csv", type=Path, metavar="FILE", help="write every finding, game and deal proof as a table")
 
 
 def run(call: Namespace) -> int:
@@ -53,19 +54,22 @@ def _result(games: ScannedGames, keys: list[str]) -> Json:
     from fairdeal_audit.scan.survey import Survey
 
     survey = Survey()
-    for facts, accounts in games.sound():
+    for facts, accounts in games.sound("hand"):
         survey.add(facts, accounts)
     findings, warnings = games.findings_and_warnings()
-    unconfirmed = (history for history in games.histories() if history["verdict"] == "unconfirmed")
-    doubts = Counter(doubt["code"] for history in unconfirmed for doubt in history["findings"])
-    del doubts["rule_broken"]  # a note, which is among the warnings
     return {
         "verdicts": games.verdicts(),
         "findings": findings,
         "warnings": warnings,
         **survey.results(),
         "bad_files": list(games.bad_files()),
-        "unconfirmed": dict(sorted(doubts.items())),
+        "unconfirmed": games.doubts("hand"),
+        "deal_proofs": {
+            "verdicts": games.deal_verdicts(),
+            "unconfirmed": games.doubts("deal"),
+            **watched_deals(facts for facts, _ in games.sound("deal")),
+            **games.deal_setups(),
+        },
         "keys": keys,
         "files": games.files,
         "passed_over": games.passed_over,

@@ -73,6 +73,17 @@ def read_accounts(path: Path | str) -> Accounts:
         raise CommandError(f"{name}, line {lines.number}: {error}") from None
 
 
+def check_seats(path: Path | str, accounts: Accounts, tables: Iterable[tuple[str, int]]) -> None:
+    """Hold the accounts to each game's number of seats. Seats counted from 1 would give a player another's cards."""
+    for game, seats in tables:
+        for seat, account in enumerate(accounts.get(game, ())):
+            if account is not None and seat >= seats:
+                raise CommandError(
+                    f"{safe(str(path))} has {quoted(account)} in seat {seat} of game {game}, whose last seat is "
+                    f"{seats - 1}: write the seats as the record numbers them, from 0"
+                )
+
+
 def _header(lines: Iterator[str]) -> tuple[list[str], str] | None:
     """The columns' names and their separator, from the first line that names all three. Titles come before it."""
     declared = ""
@@ -115,6 +126,7 @@ def _accounts(lines: Iterator[str], names: list[str], separator: str) -> Account
 
 def _add(accounts: Accounts, game: str, seat: int, account: str) -> None:
     seats = list(accounts.get(game, [None for _ in SEATS]))
+    seats += [None] * (seat + 1 - len(seats))
     earlier, seats[seat] = seats[seat], sys.intern(account)
     if earlier is not None and earlier != account:
         both = f"{quoted(account)} here and {quoted(earlier)} on an earlier line"
@@ -135,8 +147,8 @@ def _game(text: str) -> str:
 
 def _seat(text: str) -> int:
     found = _SEAT.fullmatch(text.removeprefix("'"))
-    if not found or int(found[1]) not in SEATS:
-        raise _LineError(f"the seat {quoted(text[:80])} is not 0, 1, 2 or 3: write the seat as the record numbers it")
+    if not found:
+        raise _LineError(f"the seat {quoted(text[:80])} is not one of 0 to 9: write the seat as the record numbers it")
     return int(found[1])
 
 

@@ -1,4 +1,4 @@
-"""Verifies many records on every core, and reduces them to distinct games. `scan` and `luck` both start here."""
+"""Verifies many records on every core, and reduces them to distinct histories. `scan` and `luck` both start here."""
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -11,8 +11,10 @@ from typing import get_args
 
 from fairdeal import Verdict
 from fairdeal.core import Json
+from fairdeal.hand import SEATS
 from fairdeal_audit.command import CommandError, operator_client
-from fairdeal_audit.scan.accounts import read_accounts
+from fairdeal_audit.scan.accounts import Accounts, check_seats, read_accounts
+from fairdeal_audit.scan.deals import DEAL_VERDICTS
 from fairdeal_audit.scan.forks import compare_copies
 from fairdeal_audit.scan.reuse import find_reuses
 from fairdeal_audit.scan.sources import ACCOUNTS_FILE, Folders, Server, file_name
@@ -20,7 +22,7 @@ from fairdeal_audit.scan.state import scan_state
 from fairdeal_audit.scan.verifying import FileVerifier
 from fairdeal_audit.scan.workers import Workers, cores
 
-_MOST_JOBS = 1024
+_MOST_JOBS, _MOST_SETUPS = 1024, 200
 _NO_KEY = "No --key was named, so nothing is verified: anyone can sign with a key of their own."
 
 
@@ -51,10 +53,12 @@ class ScannedGames:
         client = resources.enter_context(operator_client(call)) if call.server else None
         source = Server(client, call.server) if client else Folders(call.folders)
         self._key_named = bool(call.keys)
-        self._accounts = [read_accounts(call.accounts)] if call.accounts else []
+        self._accounts: dict[Path | str, Accounts] = {}
         self.accounts_errors: list[CommandError] = []
         self.notes = [] if call.keys else [_NO_KEY]
-        if not call.accounts:
+        if call.accounts:
+            self._accounts[call.accounts] = read_accounts(call.accounts)
+        else:
             self._find_accounts(source.folders)
         state = scan_state(source.identity, call.keys, call.state, fresh=call.fresh, notes=self.notes)
         self._db = resources.enter_context(state)
@@ -68,30 +72,64 @@ class ScannedGames:
             verifier.verify_all(workers, call.keys)
             self._violations_and_forks = compare_copies(self._db, workers)
         self.files, self.resumed, self.passed_over = verifier.files, verifier.resumed, source.passed_over
+        self._check_seats(is_named=bool(call.accounts))
 
     def verdicts(self) -> dict[str, int]:
-        """Each history of a game counts once, and so does each bad file."""
-        counts = Counter(dict(self._db.execute("SELECT verdict, count(*) FROM histories GROUP BY verdict")))
+        """Each history of a game of Hand counts once, and so does each bad file."""
+        counts = self._verdicts("hand")
         counts.update(file["verdict"] for file in self.bad_files())
         return {verdict: counts[verdict] for verdict in get_args(Verdict)}
 
-    def sound(self) -> Iterator[tuple[Json, dict[int, str]]]:
-        """Facts and accounts of each game with no violation and no fork, in the order opened."""
+    def deal_verdicts(self) -> dict[str, int]:
+        counts = self._verdicts("deal")
+        return {verdict: counts[verdict] for verdict in DEAL_VERDICTS}
+
+    def doubts(self, kind: str) -> dict[str, int]:
+        """How many unconfirmed histories of this kind have each reason."""
+        rows = self._db.execute(
+            """SELECT findings FROM histories JOIN results ON id = result
+            WHERE histories.verdict = 'unconfirmed' AND kind = ?""",
+            [kind],
+        )
+        doubts = Counter(doubt["code"] for (findings,) in rows for doubt in json.loads(findings))
+        del doubts["rule_broken"]  # a note, which is among the warnings
+        return dict(sorted(doubts.items()))
+
+    def deal_setups(self) -> Json:
+        """The commonest `setups`, each with its `count` of deals, and the number of `other_setups`."""
+        rows = self._db.execute(
+            """SELECT setup, count(*), count(*) OVER () FROM histories JOIN results ON id = result
+            WHERE setup NOT NULL GROUP BY setup ORDER BY count(*) DESC, setup LIMIT ?""",
+            [_MOST_SETUPS],
+        ).fetchall()
+        setups = [json.loads(setup) | {"count": count} for setup, count, _ in rows]
+        return {"setups": setups, "other_setups": rows[0][2] - len(rows) if rows else 0}
+
+    def sound(self, kind: str | None = None) -> Iterator[tuple[Json, dict[int, str]]]:
+        """Facts and accounts of each record, or each of one kind, with no violation or fork, in the order opened."""
         for game, facts, listed in self._db.execute(
             """SELECT game, facts, (SELECT accounts FROM files WHERE files.digest = results.digest)
-            FROM histories JOIN results ON id = result WHERE is_sound ORDER BY opened, game"""
+            FROM histories JOIN results ON id = result WHERE is_sound AND kind = coalesce(?, kind)
+            ORDER BY opened, game""",
+            [kind],
         ):
-            by_seat = next((accounts[game] for accounts in self._accounts if game in accounts), json.loads(listed))
+            by_seat = next((known[game] for known in self._accounts.values() if game in known), json.loads(listed))
             yield json.loads(facts), {seat: account for seat, account in enumerate(by_seat) if account is not None}
 
     def histories(self) -> Iterator[Json]:
-        """Each history's verdict, with its longest copy's file, names and findings, in the order opened."""
-        for game, verdict, file, names, findings in self._db.execute(
+        """Each history's verdict, with its longest copy's file, kind, names, setup and findings, oldest first."""
+        for game, verdict, file, kind, names, setup, findings in self._db.execute(
             """SELECT game, histories.verdict, (SELECT min(name) FROM files WHERE files.digest = results.digest),
-            names, findings FROM histories JOIN results ON id = result ORDER BY opened, game, head"""
+            kind, names, setup, findings FROM histories JOIN results ON id = result ORDER BY opened, game, head"""
         ):
-            about = {"game": game, "verdict": verdict, "file": file_name(file)}
-            yield {**about, "names": json.loads(names), "findings": json.loads(findings)}
+            about = {
+                "game": game,
+                "kind": kind,
+                "verdict": verdict,
+                "file": file_name(file),
+                "names": json.loads(names),
+            }
+            yield {**about, "setup": setup and json.loads(setup), "findings": json.loads(findings)}
 
     def bad_files(self) -> Iterator[Json]:
         for name, verdict, findings in self._db.execute(
@@ -107,6 +145,10 @@ class ScannedGames:
         proofs.sort(key=lambda proof: (proof["code"], proof["games"], proof["files"], proof["message"]))
         return proofs, [*self._broken_rules(), *(reuse for reuse in reuses if reuse["code"] != "reused_seed")]
 
+    def _verdicts(self, kind: str) -> Counter[str]:
+        counts = "SELECT histories.verdict, count(*) FROM histories JOIN results ON id = result WHERE kind = ?"
+        return Counter(dict(self._db.execute(f"{counts} GROUP BY 1", [kind])))
+
     def _broken_rules(self) -> Iterator[Json]:
         """One warning for each game in which any copy shows one, unless the game is already a violation."""
         violations = {proof["games"][0] for proof in self._violations_and_forks if proof["code"] == "violation"}
@@ -118,10 +160,25 @@ class ScannedGames:
                 yield {**json.loads(findings)[-1], "games": [game], "operators": [operator], "files": [file_name(file)]}
 
     def _find_accounts(self, folders: Iterable[Path]) -> None:
-        """A file that the user did not name never stops the records from being checked."""
         for path in filter(isfile, (folder / ACCOUNTS_FILE for folder in folders)):
             try:
-                self._accounts.append(read_accounts(path))
+                self._accounts[path] = read_accounts(path)
             except CommandError as error:
-                self.accounts_errors.append(error)
-                self.notes.append(f"Accounts were left out: {error}.")
+                self._leave_out_accounts(error)
+
+    def _check_seats(self, *, is_named: bool) -> None:
+        for path, accounts in list(self._accounts.items()):
+            rows = self._db.execute("SELECT game, setup FROM histories JOIN results ON id = result WHERE is_sound")
+            tables = ((game, json.loads(setup)["seats"] if setup else len(SEATS)) for game, setup in rows)
+            try:
+                check_seats(path, accounts, tables)
+            except CommandError as error:
+                if is_named:
+                    raise
+                del self._accounts[path]
+                self._leave_out_accounts(error)
+
+    def _leave_out_accounts(self, error: CommandError) -> None:
+        """A file that the user did not name never stops the records from being checked."""
+        self.accounts_errors.append(error)
+        self.notes.append(f"Accounts were left out: {error}.")

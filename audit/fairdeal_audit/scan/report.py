@@ -9,8 +9,9 @@ from fairdeal.hand import SEATS
 from fairdeal.messages import cell, quoted, safe
 from fairdeal_audit import plots
 from fairdeal_audit.reports import counted, render_html
+from fairdeal_audit.scan.deal_words import SCOPE, setup_sentences, setup_words, watched_entries
 
-_MOST_LISTED, _MOST_NAMED = 50, 5
+_MOST_LISTED, _MOST_NAMED, _MOST_SETUPS = 50, 5, 20
 _SEATS = [f"Seat {seat}" for seat in SEATS]
 _BARS = {
     "jokers_by_seat": ("Jokers dealt", _SEATS),
@@ -20,34 +21,48 @@ _BARS = {
 
 
 def text_lines(result: Json) -> Iterator[str]:
-    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in result["verdicts"].items())
-    yield f"Read {counted(result['files'], 'record')}: {counts}."
-    if result["unconfirmed"]:
-        yield f"Unconfirmed: {', '.join(f'{count:,} {code}' for code, count in result['unconfirmed'].items())}."
+    yield from _verdict_lines(result)
     if result["passed_over"]:
         yield f"Passed over {counted(result['passed_over'], 'other file')}, not named *.json."
     if result["resumed"]:
         yield f"An interrupted scan had already checked {counted(result['resumed'], 'record')}."
     yield from map(safe, result["notes"])
     accused = "the operator" if result["keys"] else "whoever holds the key that signed it"
-    broken_rules, client_warnings = _split_warnings(result)
+    broken_rules, reused_secrets, client_warnings = _split_warnings(result)
     if not result["findings"] and not broken_rules:
         yield "\nNo proof of cheating was found in the records that could be checked."
     yield from _section(f"Proof against {accused}", list(map(_entry, result["findings"])))
     yield from _section("Rules visibly broken, in unfinished games", list(map(_entry, broken_rules)))
     bad = [f"{quoted(file['file'])} is {file['verdict']}. {safe(file['message'])}" for file in result["bad_files"]]
     yield from _section("Bad files, which prove nothing against anyone", bad)
+    yield from _section("Secrets used for several deals, which are not proof", list(map(_entry, reused_secrets)))
     yield from _section("Warnings about players' clients", list(map(_entry, client_warnings)))
+    yield from _section("Deal proofs worth a look", list(map(_entry, watched_entries(result["deal_proofs"]))))
+    setups = setup_sentences(result["deal_proofs"], _MOST_SETUPS)
+    yield from _section("What was dealt: nothing proves that a deck is right for its game", setups)
+    if _has_only_deals(result):
+        return
     yield from _section("Leads, which are not proof", list(map(_entry, result["leads"])))
     yield from _section("Tests for leads", [test["message"] for test in result["tests"]])
     yield from _section("The deal as a whole", [test["message"] for test in result["deal"].values()])
 
 
 def html_page(result: Json) -> str:
-    broken_rules, client_warnings = _split_warnings(result)
+    broken_rules, reused_secrets, client_warnings = _split_warnings(result)
+    deals = result["deal_proofs"]
     drawn = {name: _plot(name, test) for name, test in result["deal"].items() if test["count"]}
     return render_html(
-        "scan.html", **result, broken_rules=broken_rules, client_warnings=client_warnings, plots=drawn, named=_named
+        "scan.html",
+        **result,
+        broken_rules=broken_rules,
+        reused_secrets=reused_secrets,
+        client_warnings=client_warnings,
+        only_deals=_has_only_deals(result),
+        deal_scope=SCOPE,
+        watched=watched_entries(deals),
+        setups=setup_sentences(deals, len(deals["setups"])),
+        plots=drawn,
+        named=_named,
     )
 
 
@@ -60,10 +75,40 @@ def csv_table(result: Json, histories: Iterable[Json]) -> str:
     return "\ufeff" + text.getvalue()
 
 
-def _split_warnings(result: Json) -> tuple[list[Json], list[Json]]:
-    """Rules visibly broken, which concern the operator, and the others, which concern players' clients."""
-    broken_rules = [warning for warning in result["warnings"] if warning["code"] == "rule_broken"]
-    return broken_rules, [warning for warning in result["warnings"] if warning["code"] != "rule_broken"]
+def _verdict_lines(result: Json) -> Iterator[str]:
+    read, deals = f"Read {counted(result['files'], 'record')}", result["deal_proofs"]
+    has_deals = any(deals["verdicts"].values())
+    if not has_deals:
+        yield f"{read}: {_counts(result['verdicts'])}."
+    elif any(result["verdicts"].values()):
+        yield f"{read}.\nGames of Hand, and bad files: {_counts(result['verdicts'])}."
+    else:
+        yield f"{read}."
+    if result["unconfirmed"]:
+        yield f"Unconfirmed: {_counts(result['unconfirmed'])}."
+    if has_deals:
+        yield f"Deal proofs: {_counts(deals['verdicts'])}."
+        if deals["unconfirmed"]:
+            yield f"Unconfirmed deal proofs: {_counts(deals['unconfirmed'])}."
+        yield SCOPE
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {code}" for code, count in counts.items())
+
+
+def _has_only_deals(result: Json) -> bool:
+    """Then the tests, which are of games of Hand, have nothing to say."""
+    games = sum(result["verdicts"].values()) - len(result["bad_files"])
+    return not games and any(result["deal_proofs"]["verdicts"].values())
+
+
+def _split_warnings(result: Json) -> tuple[list[Json], list[Json], list[Json]]:
+    """Those that concern the operator, those that may concern it or an app, and those about players' clients."""
+    split: tuple[list[Json], list[Json], list[Json]] = [], [], []
+    for warning in result["warnings"]:
+        split[{"rule_broken": 0, "reused_player_secret": 1}.get(warning["code"], 2)].append(warning)
+    return split
 
 
 def _named(item: Json) -> dict[str, list[str]]:
@@ -82,8 +127,8 @@ def _entry(item: Json) -> str:
     lines = [f"{item['code']}: {safe(item['message'])}"]
     for label, names in _named(item).items():
         lines += [f"{label} {safe(name)}" for name in names[:_MOST_NAMED]]
-        if len(names) > _MOST_NAMED:
-            lines.append(f"and {counted(len(names) - _MOST_NAMED, f'more {label}')}")
+        if names and (more := item.get("of_games", len(names)) - _MOST_NAMED) > 0:
+            lines.append(f"and {counted(more, f'more {label}')}")
     return "\n      ".join(lines)
 
 
@@ -117,7 +162,10 @@ def _rows(result: Json, histories: Iterable[Json]) -> Iterator[list[str]]:
     broken = {warning["games"][0]: warning["message"] for warning in _split_warnings(result)[0]}
     for played in histories:
         message = broken.get(played["game"]) or " ".join(finding["message"] for finding in played["findings"])
-        yield ["game", played["verdict"], played["game"], _joined([played["file"]]), _joined(played["names"]), message]
+        if played["setup"]:
+            message = f"A deal {setup_words(played['setup'])} It covers no move or score. {message}".rstrip()
+        kind = "deal_proof" if played["kind"] == "deal" else "game"
+        yield [kind, played["verdict"], played["game"], _joined([played["file"]]), _joined(played["names"]), message]
 
 
 def _joined(names: Iterable[object]) -> str:

@@ -8,9 +8,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from fairdeal import OperatorClient, ServiceError, Untrusted
-from fairdeal.core import MOST_BYTES
+from fairdeal.core import MOST_BYTES, Json
 from fairdeal.core.shapes import HASH
-from fairdeal.hand import SEATS
+from fairdeal.deal.events import MOST_SEATS
 from fairdeal.inputs.files import Unavailable
 from fairdeal.messages import quoted
 from fairdeal_audit.command import CommandError
@@ -103,7 +103,7 @@ def _is_record_name(name: str) -> bool:
 
 
 class Server:
-    """Every game that a server lists."""
+    """Every game and deal that a server lists."""
 
     passed_over = 0
     folders = ()
@@ -114,11 +114,11 @@ class Server:
 
     def entries(self) -> Iterator[Entry]:
         try:
-            for listed in self._client.games(limit=1000):
+            for listed in self._listed():
                 game, accounts = listed.get("game"), listed.get("accounts") or {}
                 if not (HASH.fits(game) and type(accounts) is dict):
                     raise CommandError("the server's list of games is not in the form that a fairdeal server gives")
-                by_seat = [accounts.get(str(seat)) for seat in SEATS]
+                by_seat = [accounts.get(str(seat)) for seat in range(MOST_SEATS)]
                 yield str(game), [account if type(account) is str else None for account in by_seat]
         except (ServiceError, Untrusted) as error:
             raise CommandError(f"the server's games cannot be listed: {error}") from None
@@ -136,6 +136,15 @@ class Server:
                 yield ahead.popleft().result()
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
+
+    def _listed(self) -> Iterator[Json]:
+        """A server from before deal proofs has none, and refuses to be asked for them."""
+        try:
+            yield from self._client.games(kind="all", limit=1000)
+        except ServiceError as error:
+            if error.status != 422 or "kind" not in str(error):
+                raise
+            yield from self._client.games(limit=1000)
 
     def _fetch(self, game: str) -> bytes | Unavailable:
         try:

@@ -21,7 +21,7 @@ class Summary(NamedTuple):
 
     verdict: str
     findings: str
-    """JSON, as are `names` and `facts`. After the findings comes the note `rule_broken`, if there is one."""
+    """JSON, as are `names`, `facts` and `setup`. After the findings comes the note `rule_broken`, if there is one."""
     game: str | None = None
     operator: str | None = None
     signer: bytes | None = None
@@ -32,20 +32,31 @@ class Summary(NamedTuple):
     has_receipts: bool = False
     names: str = "[]"
     facts: str | None = None
+    kind: str = "hand"
+    setup: str | None = None
+    """A deal's title, deck, hand and seats, if its event 0 is sound."""
 
 
+_FIRST_COLUMNS = Summary._fields[: Summary._fields.index("kind")]
 _RESULTS = f"""
-    CREATE TABLE IF NOT EXISTS results (id INTEGER PRIMARY KEY, digest BLOB UNIQUE, {", ".join(Summary._fields)});
+    CREATE TABLE IF NOT EXISTS results (id INTEGER PRIMARY KEY, digest BLOB UNIQUE, {", ".join(_FIRST_COLUMNS)});
     CREATE TABLE IF NOT EXISTS marks (result INTEGER, kind, value, place);
 """
 """What outlasts a run: one row for each content that was examined, by its hash. This text is in the file's name."""
 
-_UPGRADE = """
+_UPGRADES = (
+    # Version 0 did not look for a broken rule in a round still in play, so its unfinished games are verified again.
+    """
     DELETE FROM results WHERE verdict = 'unconfirmed' AND NOT is_closed;
     DELETE FROM marks WHERE result NOT IN (SELECT id FROM results);
-    PRAGMA user_version = 1;
-"""
-"""Version 0 did not look for a broken rule in a round still in play, so its unfinished games are verified again."""
+    """,
+    # Version 1 could not read a deal.
+    """
+    DELETE FROM results WHERE verdict = 'unreadable';
+    ALTER TABLE results ADD COLUMN kind DEFAULT 'hand';
+    ALTER TABLE results ADD COLUMN setup;
+    """,
+)
 
 _THIS_RUN = """
     CREATE TEMP TABLE files (name BLOB PRIMARY KEY, accounts, digest BLOB, verdict, findings) WITHOUT ROWID;
@@ -76,8 +87,8 @@ def scan_state(
     try:
         with closing(db):
             db.executescript(_RESULTS + _THIS_RUN)
-            if db.execute("PRAGMA user_version").fetchone() == (0,):
-                db.executescript(f"BEGIN; {_UPGRADE} COMMIT;")
+            for done in range(db.execute("PRAGMA user_version").fetchone()[0], len(_UPGRADES)):
+                db.executescript(f"BEGIN; {_UPGRADES[done]} PRAGMA user_version = {done + 1}; COMMIT;")
             yield db
     except sqlite3.Error as error:
         raise CommandError(f"the scan's state failed: {safe(str(error))}. Free some space, or try --fresh") from None

@@ -8,12 +8,13 @@ from hashlib import sha256
 from itertools import tee
 from time import monotonic
 
-from fairdeal import Finding
+from fairdeal import DealReport, Finding, Report
 from fairdeal.core import Json
 from fairdeal.inputs.files import Unavailable
 from fairdeal.messages import Formatter
-from fairdeal.verification import examine
+from fairdeal.verification import HandExamination, examine_either
 from fairdeal_audit.reports import broken_rule
+from fairdeal_audit.scan.deals import deal_facts, deal_setup, without_notes
 from fairdeal_audit.scan.facts import game_facts
 from fairdeal_audit.scan.reuse import Mark, marks
 from fairdeal_audit.scan.sources import Folders, Server
@@ -30,7 +31,9 @@ def short_finding(finding: Finding) -> Json:
 
 def summarise(data: bytes, keys: list[str]) -> tuple[Summary, set[Mark]]:
     """What a worker does with one file."""
-    report, case = examine(data, keys)
+    report, case = examine_either(data, keys)
+    if isinstance(report, DealReport) and (case is None or "seen" in case.record.document):
+        report, case = examine_either(without_notes(data), keys)
     found = [short_finding(finding) for finding in report.findings]
     if fault := broken_rule(report):
         message = Formatter(key_named=bool(keys)).note("rule_broken", fault)
@@ -49,11 +52,21 @@ def summarise(data: bytes, keys: list[str]) -> tuple[Summary, set[Mark]]:
         length=len(events),
         head=case.hashes[-1],
         is_closed=events[-1].get("type") in ("end", "abort"),
-        has_receipts=bool(case.receipts),
-        names=json.dumps([seat.name for seat in report.seats]),
-        facts=None if case.fault else json.dumps(game_facts(events, log.seeds, log.entropy), separators=(",", ":")),
     )
+    if isinstance(case, HandExamination):
+        assert isinstance(report, Report)
+        facts = None if case.fault else game_facts(events, log.seeds, log.entropy)
+        names = json.dumps([seat.name for seat in report.seats])
+        summary = summary._replace(has_receipts=bool(case.receipts), names=names, facts=_packed(facts))
+    else:
+        assert isinstance(report, DealReport)
+        facts = None if case.fault else deal_facts(report, case.log)
+        summary = summary._replace(kind="deal", setup=_packed(deal_setup(report)), facts=_packed(facts))
     return summary, marks(events, log)
+
+
+def _packed(value: Json | None) -> str | None:
+    return None if value is None else json.dumps(value, separators=(",", ":"))
 
 
 class FileVerifier:
