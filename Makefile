@@ -39,6 +39,7 @@ fuzz: .venv/dev
 	$(PIP) atheris
 	$(BIN)/python -m tests.fuzz.reader -max_total_time=$(FUZZ_SECONDS)
 	$(BIN)/python -m tests.fuzz.replay -max_total_time=$(FUZZ_SECONDS)
+	$(BIN)/python -m tests.fuzz.deals -max_total_time=$(FUZZ_SECONDS)
 
 web/node_modules: web/package.json
 	cd web && npm install --ignore-scripts --no-audit --no-fund

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from fairdeal import Engine, Player, blind_1, load_operator_key, verify
+from fairdeal import Dealer, Engine, Player, blind_1, load_operator_key, verify, verify_deal
 from tests.support.conformance import ROOT
 
 FROZEN = ROOT / "tests/frozen"
@@ -40,3 +40,12 @@ def test_the_saved_player_carries_on():
     assert player.move(blind_1(player.view()))["event"]["sig"] == RECORD["events"][player.last + 1]["sig"]
     player.receive(RECORD)
     assert player.verify()
+
+
+def test_the_deal_verifies_and_its_saved_dealer_carries_on():
+    record, seen, saved = ((FROZEN / f"deal/{name}.json").read_bytes() for name in ("record", "seen", "dealer"))
+    dealer = Dealer.load(load_operator_key(FROZEN / "test-only-key"), saved)
+    assert dealer.deal(2).hands[0] == json.loads(seen)["rounds"][1]["hand"]
+    dealer.end()
+    assert verify_deal(record, [KEY], seen).verdict == "deal_verified"
+    assert verify_deal(dealer.record(), [KEY], seen) == verify_deal(record, [KEY], seen)

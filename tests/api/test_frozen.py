@@ -1,6 +1,7 @@
-"""A data folder and a backup from the first release still open whole."""
+"""Data folders and a backup from earlier releases still open whole."""
 
 import json
+import shutil
 
 import fairdeal
 from tests.api.plain import Api, Seat, digest, ok, summed_up
@@ -12,11 +13,13 @@ def check_whole(api, unfinished_state):
     sample = expected()
     games = [game | {"state": unfinished_state} if game["state"] == "playing" else game for game in sample["games"]]
     records = [api.record(game["game"]) for game in games]
-    listed = [game | summed_up(record, game["state"]) for game, record in zip(games, records, strict=True)]
+    listed = [
+        game | {"kind": "hand"} | summed_up(record, game["state"]) for game, record in zip(games, records, strict=True)
+    ]
     assert api.listed() == listed
     for game in listed:
         assert game in api.listed(name=game["names"][0], ref=game["ref"], account=game["accounts"].get("0"))
-    closed = [{"kind": "hand", "erased": False} | game for game in listed if game["closed"]]
+    closed = [{"erased": False} | game for game in listed if game["closed"]]
     entries = api.feed(at_least=len(closed))[0]
     assert [entry.pop("id") for entry in entries] == results()["ids"][: len(closed)]
     assert entries == closed
@@ -44,3 +47,17 @@ def test_the_backup_restores_with_secrets_as_windows_saves_them(tmp_path, databa
     assert result.returncode == 0, result.stderr
     with server:
         assert check_whole(Api(server), "frozen").view()["state"] == "frozen"
+
+
+def test_a_stored_deal_goes_on_under_its_pass(tmp_path):
+    sample = FROZEN.with_name("deal")
+    kept = json.loads((sample / "hosted.json").read_bytes())
+    with (
+        Server(shutil.copytree(sample / "test-only-data", tmp_path / "data")) as server,
+        fairdeal.OperatorClient(server.url, server.token) as operator,
+    ):
+        assert [row["game"] for row in operator.games(kind="deal", account="u1")] == [kept["game"]]
+        dealer = operator.resume_deal(kept["game"], kept["test_only_pass"])
+        dealer.deal(2)
+        dealer.end()
+        assert fairdeal.verify_deal(dealer.record(), [server.key], json.dumps(kept["seen"]).encode())

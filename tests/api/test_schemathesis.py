@@ -3,7 +3,8 @@
 import subprocess
 from pathlib import Path
 
-from tests.api.plain import Api
+from tests.api.plain import Api, ok
+from tests.support.deals import table
 from tests.support.server import COMMAND, Server
 
 OPTIONS = ["--checks=all", "--seed=1", "--max-examples=15", "--phases=coverage,fuzzing", "--generation-database=none"]
@@ -29,8 +30,18 @@ headers = {{ Authorization = "{over_pass}" }}
 include-path = ["/v1/games", "/v1/feed"]
 checks.positive_data_acceptance.expected-statuses = ["2xx", "401", "410"]
 
+# Nor that a secret opens its commitment, a card is in the deck, or the hands and the accounts fit the table.
 [[operations]]
-exclude-tag = "seat"
+include-tag = "dealer"
+parameters = {{ "path.game" = "{deal[game]}" }}
+headers = {{ Authorization = "Dealer {deal[pass]}" }}
+
+[[operations]]
+include-path = ["/v1/deals", "/v1/deals/{{game}}/reveal", "/v1/deals/{{game}}/reshuffle", "/v1/games/{{game}}/accounts"]
+checks.positive_data_acceptance.expected-statuses = ["2xx", "401", "404", "409", "422"]
+
+[[operations]]
+exclude-tag = ["seat", "dealer"]
 parameters = {{ "path.game" = "{waiting}" }}
 headers = {{ Authorization = "Bearer {token}" }}
 """
@@ -42,7 +53,8 @@ def test_generated_requests(tmp_path):
         playing, over, waiting = api.playing(), api.playing(), api.open(computers=[])["game"]
         api.abort(over.game)
         passes = {"playing_pass": playing.ticket(), "over_pass": over.ticket()}
-        config = CONFIG.format(playing=playing, over=over, waiting=waiting, token=server.token, **passes)
+        deal = ok(api.operator("POST", "/v1/deals", json=table([None, None])))
+        config = CONFIG.format(deal=deal, playing=playing, over=over, waiting=waiting, token=server.token, **passes)
         (tmp_path / "schemathesis.toml").write_text(config)
         call = [COMMAND.with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--no-color", *OPTIONS]
         hooks = Path(__file__).with_name("schemathesis_hooks.py")
@@ -54,5 +66,7 @@ def test_generated_requests(tmp_path):
             ("seat.stream", 200),
             ("seat.send_event", 409),
             ("operator.abort", 409),
+            ("operator.create_deal", 201),
+            ("dealer.abort", 200),
         ]:
             assert api.metric(f'fairdeal_requests_total{{route="{route}",status="{status}"}}'), "it never got in"

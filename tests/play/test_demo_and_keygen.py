@@ -40,6 +40,12 @@ def test_each_cheat_is_caught_for_what_it_is(demo, cheat, verdict, code):
     assert (report.verdict, report.findings[0].code) == (verdict, code)
 
 
+@pytest.mark.parametrize(("notes", "verdict"), [("seen", "deal_verified"), ("seen-stacked", "mismatch")])
+def test_the_demos_deal_is_verified_and_its_stacked_hand_caught(demo, notes, verdict):
+    record, seen = ((demo / f"deal/{name}.json").read_bytes() for name in ("record", notes))
+    assert fairdeal.verify_deal(record, [(demo / "operator.pub").read_text()], seen).verdict == verdict
+
+
 def test_a_second_demo_replaces_the_first_with_new_secrets(home, tmp_path):
     openings = []
     for _ in range(2):

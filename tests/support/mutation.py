@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from fairdeal import DECK, Report, verify
+from fairdeal import DECK, DealReport, Report, verify, verify_deal
 from fairdeal.core import Json, copied, event_hash, file_bytes, signer_of
 from tests.support.forgery import resealed
 from tests.support.games import SeededGame
@@ -80,12 +80,20 @@ def forged(game: SeededGame, pick: Pick) -> bytes:
 
 def sound_report(data: bytes, keys: Sequence[str] = (), receipts: bytes | None = None) -> Report:
     """Verify anything at all, and check what must hold of every report."""
-    report = verify(data, keys, receipts)
+    _check_sound(report := verify(data, keys, receipts))
+    return report
+
+
+def sound_deal_report(data: bytes, keys: Sequence[str] = (), seen: bytes | None = None) -> DealReport:
+    _check_sound(report := verify_deal(data, keys, seen))
+    return report
+
+
+def _check_sound(report: Report | DealReport) -> None:
     assert json.loads(json.dumps(report.to_dict(), allow_nan=False))["verdict"] == report.verdict
     assert bool(report) == (not report.findings)
     assert (report.game is None) == (report.verdict == "unreadable")
     assert all(finding.message and finding.message.isprintable() for finding in report.findings)
-    return report
 
 
 def _one(choices: Sequence[Any], pick: Pick) -> Any:
