@@ -72,7 +72,7 @@ def _parts(message: Any) -> tuple[list[Json], str, list[Any]]:
         case {"format": str(name)} if name != FORMAT:
             raise Untrusted("unsupported_format", "other_format", format=name[:40])
         case {"events": [{"n": 0, "rules": {"game": str(kind)}}, *_]} if kind != GAME:
-            raise Untrusted("unsupported_format", "other_game", game=kind[:40])
+            raise Untrusted("unsupported_format", "not_hand_saudi", game=kind[:40])
         case {"events": list(events), "seal": seal} if SIGNATURE.fits(seal) and len(events) <= MOST_EVENTS:
             receipts = [message["receipt"]] if "receipt" in message else []
             is_readable = all(type(event) is dict for event in events) and is_value([events, receipts])

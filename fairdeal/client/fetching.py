@@ -11,7 +11,15 @@ from fairdeal.client.http import problem
 from fairdeal.client.transport import Reply, Request, ServiceError, Transport
 from fairdeal.inputs.addresses import is_encrypted, is_loopback, unwrapped, web_address
 from fairdeal.inputs.files import Source, Unavailable, is_file
-from fairdeal.inputs.games import has_route, is_other_address, linked_server, named_server, read_game, without_secrets
+from fairdeal.inputs.games import (
+    has_route,
+    is_other_address,
+    linked_server,
+    named_server,
+    read_game,
+    split_notes,
+    without_secrets,
+)
 from fairdeal.inputs.text import BadInput
 
 SECONDS = 30.0
@@ -21,6 +29,8 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _MISSING = {404: "the server has no game at this address (404)", 410: "the server has erased this game (410)"}
 _ID = re.compile("(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])", re.IGNORECASE)
 """A whole id in an address."""
+_PAGES_GAME = re.compile(r"game[=%&\\]", re.IGNORECASE)
+"""As a link to the page names its game, escaped or not. Only such a link holds notes."""
 _OTHER_PARAMETER = re.compile(r"[?&#](?![a-z_]*(?:game|id)=)[^=&#]*=[^&#]*", re.IGNORECASE)
 """Such as a download's signature, which may look like an id."""
 
@@ -33,6 +43,13 @@ def record_source(text: str, *, server: str | None = None, allow_http: bool = Fa
     """
     if is_file(text):
         return Source(text)
+    text, seen = split_notes(text) if _PAGES_GAME.search(text) else (text, None)
+    source = _linked_source(text, server, allow_http)
+    source.seen = seen
+    return source
+
+
+def _linked_source(text: str, server: str | None, allow_http: bool) -> Source:
     try:
         if is_other_address(url := unwrapped(text)):
             named = _ID.findall(_OTHER_PARAMETER.sub("", url))  # a mirror's address, too, can ask for one game

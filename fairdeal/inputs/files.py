@@ -39,6 +39,8 @@ class Source:
 
     game: str | None = None
     """The game that was asked for, which the record must then be. A file's name asks for none."""
+    seen: bytes | None = None
+    """An app's notes, if they came in the link."""
     remote = False
     """Whether it was named by a link."""
 

@@ -26,7 +26,7 @@ def check(record: Source, keys: list[str], receipts: Source | None, only: str | 
             return _not_opened(record.name, f"This record cannot be fetched: {why}.", reason="cannot_fetch")
         return _not_opened(record.name, f"This file cannot be opened: {why}.")
     try:
-        held = receipts.data if receipts else None
+        held = receipts.data if receipts else record.seen
     except Unavailable as why:
         return _not_opened(record.name, f"The receipts file cannot be opened: {why}.", file="receipts")
     report, case = examine_either(data, keys, held, only)

@@ -4,14 +4,16 @@ import json
 import re
 import shutil
 import subprocess
+from base64 import urlsafe_b64encode
+from urllib.parse import quote
 
 import pytest
 
-from fairdeal import Dealer, new_operator_key
+from fairdeal import Dealer, OperatorClient, new_operator_key
 from fairdeal.console import EXIT_STATUS
 from fairdeal_verifier.cli import main
 from tests.support.conformance import CONFORMANCE, json_lines, narrowed
-from tests.support.deals import table
+from tests.support.deals import new_secrets, notes, play_round, table
 from tests.verifier.command import case, prose, reports, run
 
 CASES = {found["name"]: found for found in json_lines("deal/cases.jsonl")}
@@ -80,3 +82,34 @@ def test_the_printed_commands_give_the_records_values_whatever_its_text(tmp_path
     assert "\u202e" not in done.stdout
     assert "Deck: these 2 cards a B2" in prose(done)
     assert prose(done).endswith(f"stock 1: {' '.join(stock)}")
+
+
+def test_the_notes_in_a_link_are_compared_and_never_dropped(server, capsys):
+    kept = new_secrets()
+    with OperatorClient(server.url, server.token) as operator:
+        dealer = operator.open_deal(**table(kept))
+        dealer.reveal(kept)
+        seen = notes(dealer.game, kept[0], [play_round(dealer, 1)])
+        dealer.end()
+
+    def link(seen, spaces=0):
+        encoded = urlsafe_b64encode(json.dumps(seen).encode() + b" " * spaces).decode()
+        return f"{server.url}/verify#game={dealer.game}&seen={encoded}"
+
+    cheated = link(seen | {"rounds": [seen["rounds"][0] | {"hand": ["AS"]}]})
+    for text, verdict in [
+        *((link(seen, spaces).rstrip("="), "deal_verified") for spaces in (0, 1, 2, 30_000)),
+        (cheated, "mismatch"),
+        (f'look: "{cheated}".', "mismatch"),
+        (cheated.replace("&", "&amp;"), "mismatch"),
+        (f"https://mail.example/?to={quote(cheated, safe='')}", "mismatch"),
+        (cheated[:-20], "unreadable"),
+        (f"{cheated[:200]}\n{cheated[200:]}", "unreadable"),
+        (cheated.partition("en=")[0], "unreadable"),
+        (f"{cheated} {link(seen)}", "unreadable"),
+    ]:
+        main([text, "--key", server.key, "--json"])
+        report = json.loads(capsys.readouterr().out)
+        assert report["verdict"] == verdict, text
+        assert verdict != "deal_verified" or report["notes"][0]["code"] == "seen_checked"
+        assert "seen" not in report["file"]

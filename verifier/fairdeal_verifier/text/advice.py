@@ -27,7 +27,7 @@ _MISMATCH = (
     "If your own app kept these notes, you were not dealt what the record says, or the app noted it wrongly. "
     "Keep the record and the notes unchanged, and ask the operator to explain."
 )
-_NOTES_AGAIN = "Check again with the notes exactly as your app saved them for this game, or with none."
+_NOTES_AGAIN = "Check again with the notes, or the whole link, exactly as your app gave them for this game."
 _NEXT = {
     "cannot_open": "Check the file's name and the folder that it is in.",
     "unsupported_format": "Update fairdeal, and check again.",
@@ -50,7 +50,7 @@ _NEXT_BY_REASON = {
     "seen_for_record": "Name the deal's record first, and this file after --receipts.",
     "deal_for_game": "If a proof of the deal alone will do, check again without --only.",
     "game_for_deal": "Check again without --only.",
-    **dict.fromkeys(("seen_other_game", "not_seen", "misshapen_seen", "record_without_seen"), _NOTES_AGAIN),
+    "seen_other_game": _NOTES_AGAIN,
     "cannot_fetch": "Check the address and your connection, or check the evidence file that your client saved.",
     "not_this_game": "Ask the operator for this game's record, and check the evidence file that your client saved.",
 }
@@ -82,6 +82,8 @@ def headline(report: Report | DealReport) -> str:
 def next_steps(report: Report | DealReport) -> list[str]:
     if report.verdict == "violation":
         return [_KEEP + _NO_PROOF_YET, _NEXT["unpinned_key"]] if _is_unpinned(report) else [_KEEP + _PROOF]
+    if report.findings and report.findings[0].facts.get("file") == "seen":
+        return [_NOTES_AGAIN]
     return [_NEXT_BY_REASON.get(found.reason) or _NEXT.get(found.code, _FRESH_COPY) for found in report.findings]
 
 

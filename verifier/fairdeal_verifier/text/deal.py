@@ -61,15 +61,16 @@ def _shuffled(report: DealReport) -> str:
 
 
 def _limits(report: DealReport, case: DealExamination) -> list[str]:
+    unpinned = [] if case.keys else [advice.NOTHING_WITHOUT_KEY]
     if report.verdict == "mismatch":
-        return ["Anything to anyone else. Notes are unsigned, so they count only if your own app kept them."]
+        return [*unpinned, "Anything to anyone else. Notes are unsigned: they are only the word of whoever kept them."]
     if report.verdict in advice.LIMITS_OF_A_FAULT:
         return [advice.LIMITS_OF_A_FAULT[report.verdict]]
     if any(note.code == "seen_checked" for note in report.notes):
         yours = "That you were dealt these cards, if the notes came from anyone but your own app."
     else:
         yours = "That you played in this game, or were dealt these cards. For that, add your app's notes as --receipts."
-    return [*([] if case.keys else [advice.NOTHING_WITHOUT_KEY]), yours, *_LIMITS]
+    return [*unpinned, yours, *_LIMITS]
 
 
 def show_round(page: Page, report: DealReport, detail: Json) -> None:

@@ -51,7 +51,7 @@ export async function checkAnswer(answer, seat) {
   if (typeof format === "string" && format !== FORMAT) throw untrusted("unsupported_format", "other_format", { format: excerpt(format) });
   const first = events?.[0];
   const kind = first?.n === 0 ? first.rules?.game : null;
-  if (typeof kind === "string" && kind !== GAME) throw untrusted("unsupported_format", "other_game", { game: excerpt(kind) });
+  if (typeof kind === "string" && kind !== GAME) throw untrusted("unsupported_format", "not_hand_saudi", { game: excerpt(kind) });
   if (!areEvents(events) || !sig.fits(seal) || (!first && receipt === undefined)) throw notAView();
   const receipts = receipt === undefined ? [] : [await checkReceipt(receipt, seat)];
   if (!first) return { events, hashes: [], start: 0, seal, receipts };

@@ -168,7 +168,8 @@ export const catalogue = {
     "no_player_secret": "the operator alone settled every shuffle, and could have chosen the cards",
     "other_reshuffle": "reshuffle {k} of round {of_round} was already made, of other cards",
     "wrong_reshuffle": "it names reshuffle {found}, and the round's next is {expected}",
-    "too_many_reshuffles": "a deal has at most 999 reshuffles"
+    "too_many_reshuffles": "a deal has at most 999 reshuffles",
+    "not_hand_saudi": "it is a record of {game:quoted}, and this client plays only hand-saudi"
   },
   "findings": {
     "too_large": "{file} cannot be read: {why}.",

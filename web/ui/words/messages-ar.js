@@ -168,7 +168,8 @@ export const catalogue = {
     "no_player_secret": "المشغّل وحده حدّد كل خلطة، وكان يستطيع اختيار الورق",
     "other_reshuffle": "إعادة الخلط {k} في الجولة {of_round} تمت من قبل بأوراق أخرى",
     "wrong_reshuffle": "يذكر إعادة الخلط {found}، والتالية في هذه الجولة {expected}",
-    "too_many_reshuffles": "لا يزيد عدد مرات إعادة الخلط في التوزيع الواحد على 999"
+    "too_many_reshuffles": "لا يزيد عدد مرات إعادة الخلط في التوزيع الواحد على 999",
+    "not_hand_saudi": "هذا سجل {game:quoted}، وهذا البرنامج يلعب هاند سعودي فقط"
   },
   "findings": {
     "too_large": "تتعذّر قراءة {file}: {why}.",
