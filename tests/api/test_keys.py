@@ -181,7 +181,7 @@ def test_the_frozen_folder_with_rotated_keys_and_its_backup_open_whole(tmp_path,
     aborted, waiting, playing = sample["games"]
     with Server(shutil.copytree(frozen / "test-only-data", tmp_path / "data")) as server:
         api = Api(server)
-        assert api.listed() == sample["games"]
+        assert api.listed() == [game | {"kind": "hand"} for game in sample["games"]]
         assert [digest("record", api.record(game["game"])) for game in sample["games"]] == sample["records"]
         assert (api.feed()[0], api.feed(sample["cursor"])[0]) == (sample["entries"], [])
         assert refused(api.call("GET", f"/v1/games/{sample['erased']}")) == (410, "erased")
