@@ -82,15 +82,19 @@ def check_event(event: Json) -> None:
 
 
 def _worded(fault: Fault, event: Json) -> Fault:
-    """The same fault, in words that give a deal's limits and the very rule or secret that is wrong."""
+    """The same fault, in words that give a deal's limits and the very rule, card or seat that is wrong."""
     if fault.reason != "bad_member":
         return fault
     member, value = fault.facts["member"], event[fault.facts["member"]]
     if member == "rules" and type(value) is dict and value.keys() == RULES.keys():
-        member = next(name for name, shape in RULES.items() if not shape.fits(value[name]))
-    if member == "secrets" and type(value) is list and 0 < len(value) <= MOST_SEATS:
-        seat = next(seat for seat, secret in enumerate(value) if secret is not None and not SECRET.fits(secret))
-        return Fault("malformed_event", "not_a_secret", seat=seat)
+        member, value = next((name, value[name]) for name, shape in RULES.items() if not shape.fits(value[name]))
+    if member in ("secrets", "seats") and type(value) is list and 0 < len(value) <= MOST_SEATS:
+        shape = SECRET if member == "secrets" else HASH
+        seat = next(seat for seat, given in enumerate(value) if given is not None and not shape.fits(given))
+        return Fault("malformed_event", "not_a_secret" if member == "secrets" else "not_a_commitment", seat=seat)
+    if member == "deck" and type(value) is list and not all(map(CARD.fits, value)):
+        number = next(number for number, card in enumerate(value, 1) if not CARD.fits(card))
+        return Fault("malformed_event", "not_a_card", number=number)
     return bad_member(member)
 
 

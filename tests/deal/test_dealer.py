@@ -51,11 +51,11 @@ def test_the_order_of_a_reshuffles_list_does_not_steer_it(dealer):
     [
         ({"title": "a\nb"}, "'title' must be 1 to 64"),
         ({"deck": "tarot"}, "name hand-108, standard-52 or baloot-32"),
-        ({"deck": ["A S", "KS"]}, "'deck' must be"),
+        ({"deck": ["KS", "Red+2"]}, "card number 2 is not named"),
         ({"hand": True}, "'hand' must be"),
         ({"hand": 11}, "deal smaller hands"),
         ({"rounds": 10**9}, "'rounds' must be"),
-        ({"seats": ["A" * 64]}, "lower-case"),
+        ({"seats": [None, "A" * 64]}, "seat 1 is not 64 lower-case"),
         ({"seats": ["a" * 64, None, "a" * 64]}, "seat 2 has the same commitment as seat 0"),
         ({"seats": object()}, "'seats' must be"),
     ],

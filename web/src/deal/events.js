@@ -76,18 +76,23 @@ export function checkShape(event) {
 }
 
 /**
- * Names the very rule or secret that is wrong, where it can.
+ * Names the very rule, card or seat that is wrong, where it can.
  * @param {string} member
  * @param {any} value
+ * @returns {Fault}
  */
 function faultIn(member, value) {
   const names = Object.keys(RULES);
   if (member === "rules" && isObject(value) && same(Object.keys(value).sort(), names.toSorted())) {
-    return badMember(String(names.find((name) => !RULES[name].fits(value[name]))));
+    const name = String(names.find((name) => !RULES[name].fits(value[name])));
+    return faultIn(name, value[name]);
   }
-  if (member === "secrets" && bySeat(anything).fits(value)) {
-    const seat = value.findIndex((/** @type {unknown} */ given) => !orNull(SECRET).fits(given));
-    return new Fault("malformed_event", "not_a_secret", { seat });
+  if ((member === "secrets" || member === "seats") && bySeat(anything).fits(value)) {
+    const seat = value.findIndex((/** @type {unknown} */ given) => !orNull(member === "secrets" ? SECRET : hash).fits(given));
+    return new Fault("malformed_event", member === "secrets" ? "not_a_secret" : "not_a_commitment", { seat });
+  }
+  if (member === "deck" && Array.isArray(value) && !value.every(CARD.fits)) {
+    return new Fault("malformed_event", "not_a_card", { number: value.findIndex((card) => !CARD.fits(card)) + 1 });
   }
   return badMember(member);
 }

@@ -169,7 +169,9 @@ export const catalogue = {
     "other_reshuffle": "reshuffle {k} of round {of_round} was already made, of other cards",
     "wrong_reshuffle": "it names reshuffle {found}, and the round's next is {expected}",
     "too_many_reshuffles": "a deal has at most 999 reshuffles",
-    "not_hand_saudi": "it is a record of {game:quoted}, and this client plays only hand-saudi"
+    "not_hand_saudi": "it is a record of {game:quoted}, and this client plays only hand-saudi",
+    "not_a_commitment": "the commitment of {seat:seat} is not 64 lower-case hex digits",
+    "not_a_card": "the deck's card number {number} is not named by 1 to 8 of A-Z, a-z and 0-9"
   },
   "findings": {
     "too_large": "{file} cannot be read: {why}.",
@@ -208,7 +210,7 @@ export const catalogue = {
     "receipts_newer": "{count} {count:receipt|receipts} not checked, being newer than this copy of the record.",
     "other_game_sent": "The address asks for the game {game}. This report is of another game, which the server sent in its place.",
     "rule_broken": "{finding} That round's seed is still secret, so the verdict stays unconfirmed. Keep this file: anyone can see the fault in it.",
-    "seen_checked": "The notes of {seat:seat} agree with the record: {hands} {hands:hand|hands} and {drawn} drawn {drawn:card|cards} compared.",
+    "seen_checked": "The notes of {seat:seat} agree with the record: {hands} {hands:hand|hands} and {drawn} drawn {drawn:card|cards} compared. Draws that the app did not note, as after a lost connection or a restart, are not checked.",
     "seen_without_secret": "The notes hold no secret, so they do not show that this player had a part in the shuffle.",
     "rounds_not_seen": "The notes do not cover these rounds: {rounds}.",
     "stocks_not_seen": "In round {round} the notes count no draw from these stocks: {stocks}.",

@@ -65,7 +65,7 @@ export const dealEn = {
   "deal.why.noSecrets": "No seat gave a secret, so the operator alone settled the shuffle.",
   "deal.why.noNotes": "Open the link that your app gives, or add its notes, to check this.",
   "deal.why.nothingNoted": "The notes cover none of the rounds that are over.",
-  "deal.why.cards": "Every card in the notes of {who} is the one that the shuffle gives.",
+  "deal.why.cards": "Every card in the notes of {who} is the one that the shuffle gives. Cards drawn after a lost connection may not be in them.",
   "deal.why.someCards": "The notes of {who} agree, but only part of the deal could be compared.",
   "deal.why.secret": "The secret in the notes went into the shuffle, for {who}.",
   "deal.why.noSecret": "The notes hold no secret, so they do not show that you had a part in the shuffle.",
