@@ -109,6 +109,7 @@ async function checkCounting(start, cwd) {
     ["dealt", 7, "b", "AS", "9"], ...times(257, ["drew"]), ...times(1000, ["reshuffled"], ["drew", "KD"]),
     ["gap"], ["dealt", 1, "9", "b", "AS"], ["drew", "2C"], ["dealt", 4], ["drew", "2C"], ["gap"], ["dealt", 2, "2C"], ["dealt", 1, "2C"],
     ["dealt", 1, "3C"], ["drew", "4C"], ["drew", "10 of clubs"], ["drew", "5C"], ["dealt", 7, "♠"], ["dealt", 0], ["dealt", 98, "6C"],
+    ["dealt", 98, "6C"], ["drew", "6D"],
     ...times(3, ["dealt", 99, "7C"], ["drew", "8C"]),
   ];
   const [app, model, game] = [start(), await DealSeat.create({ storage: memory() }), "5e".repeat(32)];

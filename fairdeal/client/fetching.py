@@ -29,8 +29,8 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _MISSING = {404: "the server has no game at this address (404)", 410: "the server has erased this game (410)"}
 _ID = re.compile("(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])", re.IGNORECASE)
 """A whole id in an address."""
-_PAGES_GAME = re.compile(r"game[=%&\\]", re.IGNORECASE)
-"""As a link to the page names its game, escaped or not. Only such a link holds notes."""
+_FOR_THE_PAGE = re.compile(r"#|%(?:25)*23|game[=%&\\]", re.IGNORECASE)
+"""A fragment or the page's parameter, escaped or not. In any other link, `seen` belongs to a mirror's address."""
 _OTHER_PARAMETER = re.compile(r"[?&#](?![a-z_]*(?:game|id)=)[^=&#]*=[^&#]*", re.IGNORECASE)
 """Such as a download's signature, which may look like an id."""
 
@@ -43,7 +43,7 @@ def record_source(text: str, *, server: str | None = None, allow_http: bool = Fa
     """
     if is_file(text):
         return Source(text)
-    text, seen = split_notes(text) if _PAGES_GAME.search(text) else (text, None)
+    text, seen = split_notes(text) if _FOR_THE_PAGE.search(text) else (text, None)
     source = _linked_source(text, server, allow_http)
     source.seen = seen
     return source

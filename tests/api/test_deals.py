@@ -72,6 +72,11 @@ def test_a_repeated_opening_gives_the_same_deal_and_pass(either):
         assert refused(response) == (422, "idempotency_conflict")
 
 
+def test_an_idempotency_key_that_a_listing_would_show_is_refused(api):
+    response = api.operator("POST", "/v1/deals", json=table([None], ref="t7"), headers={"Idempotency-Key": "t7"})
+    assert refused(response) == (422, "malformed_event")
+
+
 def test_only_its_own_pass_reaches_a_deal(api):
     deal, other = Deal(api).revealed(), Deal(api)
     token, before = api.server.token, api.record(deal.game)

@@ -102,6 +102,8 @@ def test_the_notes_in_a_link_are_compared_and_never_dropped(server, capsys):
         (cheated, "mismatch"),
         (f'look: "{cheated}".', "mismatch"),
         (cheated.replace("&", "&amp;"), "mismatch"),
+        (cheated.replace("game=", ""), "mismatch"),
+        (cheated.replace("verify#game=", "v1/games/").replace("&", "#"), "mismatch"),
         (f"https://mail.example/?to={quote(cheated, safe='')}", "mismatch"),
         (cheated[:-20], "unreadable"),
         (f"{cheated[:200]}\n{cheated[200:]}", "unreadable"),

@@ -43,6 +43,9 @@ def open_game(host: Host, rules: Rules, computers: Sequence[int], labels: Labels
 
 def open_deal(host: Host, wanted: Json, labels: Labels) -> str:
     """Likewise for a deal. Its pass is kept with its seeds, so it outlives any rotation of keys."""
+    if labels.idempotency_key and labels.idempotency_key in (labels.ref, *labels.accounts.values()):
+        detail = "a repeat with this Idempotency-Key gets the deal's pass, so make it random: listings show this one"
+        raise ProblemError("malformed_event", detail)
     host.check_store()
     engine = DealEngine(host.vault.keys.current(), random_seeds(check_rounds(wanted["rounds"])))
     asked = [wanted[name] for name in ("title", "deck", "hand", "seats")]

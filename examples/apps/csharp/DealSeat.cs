@@ -71,7 +71,8 @@ public sealed class DealSeat
     public void LockWithoutSecret(string game, int seat) => Bind($"{game} {seat} without");
 
     /// <summary>A round began. <c>round</c> is the server's number, from 1, and is used only after a gap.</summary>
-    public void Dealt(IReadOnlyCollection<string> cards, int round)
+    /// <returns>False for the hand of a round that had begun already: start no new round with it.</returns>
+    public bool Dealt(IReadOnlyCollection<string> cards, int round)
     {
         stocks = null;
         if (cards.Count > 256 || !cards.All(card => Card.IsMatch(card ?? "")) || round < 1 || round > 100)
@@ -80,17 +81,21 @@ public sealed class DealSeat
             throw new ArgumentException("a card is 1 to 8 ASCII letters or digits, and a round is 1 to 100");
         }
         hand = "{\"hand\":" + Array(cards.OrderBy(card => card, StringComparer.Ordinal).Select(Quoted)) + ",\"stocks\":";
-        if (afterGap)
+        var earlier = rounds.ElementAtOrDefault(round - 1) ?? "";
+        if (earlier == hand + "[]}" || (afterGap && earlier.StartsWith(hand, StringComparison.Ordinal))) return false; // it was sent again
+        if (afterGap && earlier == "null")
         {
-            var earlier = rounds.ElementAtOrDefault(round - 1);
-            if (earlier == "null" || earlier?.StartsWith(hand, StringComparison.Ordinal) == true) return; // it was sent again
-            while (rounds.Count < round - 1) rounds.Add("null");
+            rounds[round - 1] = hand + "[]}";
+            Save();
+            return false;
         }
-        if (rounds.Count == 100) return;
+        while (afterGap && rounds.Count < round - 1) rounds.Add("null");
+        if (rounds.Count == 100) return false;
         rounds.Add(hand + "[]}");
         if (!afterGap) stocks = new List<List<string>> { new List<string>() }; // the first hand after a gap may come late
         afterGap = false;
         Save();
+        return true;
     }
 
     /// <summary>A card left the stock, for anyone. It is null if this player did not see it.</summary>

@@ -62,25 +62,30 @@ class DealSeat {
   Future<void> lockWithoutSecret(String game, int seat) => _bind('$game $seat without');
 
   /// A round began. [round] is the server's number, from 1, and is used only after a gap.
-  Future<void> dealt(List<String> cards, int round) async {
+  /// False for the hand of a round that had begun already: start no new round with it.
+  Future<bool> dealt(List<String> cards, int round) async {
     _stocks = null;
     if (cards.length > 256 || !cards.every(_card.hasMatch) || round < 1 || round > 100) {
       gap();
       throw ArgumentError('a card is 1 to 8 ASCII letters or digits, and a round is 1 to 100');
     }
     _hand = '{"hand":${jsonEncode([...cards]..sort())},"stocks":';
-    if (_afterGap) {
-      final earlier = _rounds.elementAtOrNull(round - 1);
-      if (earlier != null && (earlier == 'null' || earlier.startsWith(_hand))) return; // it was sent again
-      while (_rounds.length < round - 1) {
-        _rounds.add('null');
-      }
+    final earlier = _rounds.elementAtOrNull(round - 1) ?? '';
+    if (earlier == '$_hand[]}' || (_afterGap && earlier.startsWith(_hand))) return false; // it was sent again
+    if (_afterGap && earlier == 'null') {
+      _rounds[round - 1] = '$_hand[]}';
+      await _save();
+      return false;
     }
-    if (_rounds.length == 100) return;
+    while (_afterGap && _rounds.length < round - 1) {
+      _rounds.add('null');
+    }
+    if (_rounds.length == 100) return false;
     _rounds.add('$_hand[]}');
     if (!_afterGap) _stocks = [[]]; // the first hand after a gap may come late
     _afterGap = false;
     await _save();
+    return true;
   }
 
   /// A card left the stock, for anyone. It is null if this player did not see it.

@@ -27,23 +27,30 @@ class DealSeat private constructor(private val secret: String, private val store
     /** In place of `lock`, where the studio says that it opened the deal with this seat null. */
     fun lockWithoutSecret(game: String, seat: Int) = bind("$game $seat without")
 
-    /** A round began. `round` is the server's number, from 1, and is used only after a gap. */
-    fun dealt(cards: List<String>, round: Int) {
+    /**
+     * A round began. `round` is the server's number, from 1, and is used only after a gap.
+     * False for the hand of a round that had begun already: start no new round with it.
+     */
+    fun dealt(cards: List<String>, round: Int): Boolean {
         stocks = null
         val fits = cards.size <= 256 && cards.all(CARD::matches) && round in 1..100
         if (!fits) gap()
         require(fits) { "a card is 1 to 8 ASCII letters or digits, and a round is 1 to 100" }
         hand = """{"hand":${array(cards.sorted().map(::quoted))},"stocks":"""
-        if (afterGap) {
-            val earlier = rounds.getOrNull(round - 1)
-            if (earlier != null && (earlier == "null" || earlier.startsWith(hand))) return // it was sent again
-            while (rounds.size < round - 1) rounds.add("null")
+        val earlier = rounds.getOrNull(round - 1) ?: ""
+        if (earlier == "$hand[]}" || (afterGap && earlier.startsWith(hand))) return false // it was sent again
+        if (afterGap && earlier == "null") {
+            rounds[round - 1] = "$hand[]}"
+            save()
+            return false
         }
-        if (rounds.size == 100) return
+        while (afterGap && rounds.size < round - 1) rounds.add("null")
+        if (rounds.size == 100) return false
         rounds.add("$hand[]}")
         if (!afterGap) stocks = mutableListOf(mutableListOf()) // the first hand after a gap may come late
         afterGap = false
         save()
+        return true
     }
 
     /** A card left the stock, for anyone. It is null if this player did not see it. */

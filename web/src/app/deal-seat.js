@@ -26,6 +26,10 @@ export class DealSeat {
   #tally = new Tally([]);
   /** @type {string | null} */
   #lock = null;
+  /** The notes as this instance last read or wrote them. */
+  #stored = "[]";
+  /** And as it last tried to, since a write that fails may have happened. */
+  #attempted = "[]";
 
   /**
    * @private
@@ -71,6 +75,7 @@ export class DealSeat {
     if (!NOTED_ROUNDS.fits(rounds ?? [])) throw damaged("notes");
     const resumed = new DealSeat(store, secret, commitment);
     resumed.#lock = lock;
+    resumed.#stored = JSON.stringify(rounds ?? []);
     resumed.#tally = new Tally(rounds ?? []);
     resumed.#tally.gap();
     return resumed;
@@ -122,10 +127,12 @@ export class DealSeat {
    * A round began, or was dealt again.
    * @param {string[]} hand As dealt, before any extra card or passing.
    * @param {number} round The server's number, from 1. It is used only after a gap, to mark the rounds that were missed.
+   * @returns {Promise<boolean>} False for the hand of a round that had begun already: start no new round with it.
    */
   async dealt(hand, round) {
-    this.#tally.dealt(hand, round);
+    const isNew = this.#tally.dealt(hand, round);
     await this.#save();
+    return isNew;
   }
 
   /**
@@ -149,7 +156,15 @@ export class DealSeat {
   }
 
   #save() {
-    return this.#store.alone(() => this.#store.write("notes", this.#tally.rounds));
+    return this.#store.alone(async () => {
+      const [found, rounds] = [JSON.stringify((await this.#store.read("notes")) ?? []), JSON.stringify(this.#tally.rounds)];
+      if (found !== this.#stored && found !== this.#attempted) {
+        throw outOfOrder("notes_moved_on", "another instance has taken notes for this seat since: carry on with DealSeat.resume");
+      }
+      [this.#stored, this.#attempted] = [found, rounds];
+      await this.#store.write("notes", JSON.parse(rounds));
+      this.#stored = rounds;
+    });
   }
 
   /** The text of the file to give a verifier beside the record. It shows the player's live cards. */

@@ -22,6 +22,7 @@ export class Tally {
   /**
    * @param {string[]} hand
    * @param {number} round The server's number, which counts only after a gap.
+   * @returns {boolean} Whether it begins a new round.
    */
   dealt(hand, round) {
     if (!Array.isArray(hand) || !list(CARD, 0, MOST_CARDS).fits([...hand]) || !ROUND.fits(round)) {
@@ -31,17 +32,20 @@ export class Tally {
     /** @type {NotedRound} */
     const noted = { hand: [...hand].sort(), stocks: [] };
     this.#running = null;
-    if (this.#afterGap) {
-      const earlier = this.rounds[round - 1];
-      if (earlier === null || (earlier && same(earlier.hand, noted.hand))) return; // It was sent again.
-      while (this.rounds.length < round - 1) this.rounds.push(null);
+    const earlier = this.rounds[round - 1];
+    if (earlier && same(earlier.hand, noted.hand) && (this.#afterGap || earlier.stocks.length === 0)) return false; // It was sent again.
+    if (this.#afterGap && earlier === null) {
+      this.rounds[round - 1] = noted;
+      return false;
     }
-    if (this.rounds.length === MOST_ROUNDS) return;
+    while (this.#afterGap && this.rounds.length < round - 1) this.rounds.push(null);
+    if (this.rounds.length === MOST_ROUNDS) return false;
     this.rounds.push(noted);
     // The first hand after a gap may come late, when cards have been drawn already.
     if (!this.#afterGap) this.#running = noted;
     this.#afterGap = false;
     this.#running?.stocks.push([]);
+    return true;
   }
 
   /** @param {string | null} card */

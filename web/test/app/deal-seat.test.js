@@ -114,6 +114,26 @@ test("a gap does not let the server replace a round", async () => {
   assert.deepEqual(roundsOf(seat).map(({ hand }) => hand), [["AS"], ["KS"]]);
 });
 
+test("after a gap a hand that comes again is not a new round, and that of a missed round is still noted", async () => {
+  const seat = await locked();
+  const begun = [await seat.dealt(["AS"], 1)];
+  seat.gap();
+  for (const [card, round] of [["AS", 1], ["3S", 3], ["3S", 3]]) begun.push(await seat.dealt([card], round));
+  seat.gap();
+  for (const card of ["2S", "KS"]) begun.push(await seat.dealt([card], 2));
+  assert.deepEqual(begun, [true, false, true, false, false, true]);
+  assert.deepEqual(roundsOf(seat).flatMap(({ hand }) => hand), ["AS", "2S", "3S", "KS"]);
+});
+
+test("an instance that is behind does not write over the notes", async () => {
+  const storage = memory();
+  const seat = await locked(storage);
+  const stale = await DealSeat.resume(seat.commitment, { storage });
+  await seat.dealt(["AS"], 1);
+  await assert.rejects(stale.drew("KS"), { reason: "notes_moved_on" });
+  assert.equal((await DealSeat.resume(seat.commitment, { storage })).notes(), seat.notes());
+});
+
 test("what is not a card is refused, and stops the counting", async () => {
   const seat = await locked();
   const hand = ["AS"];
