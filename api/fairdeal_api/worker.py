@@ -20,6 +20,7 @@ def load(settings: Settings) -> Flask:
     database = Database.of(settings)
     if database.is_sqlite:
         database.writer = GroupCommit(database)
+        database.sqlite_setup.append("cache_size=-256")  # KiB. A request reads few pages, and the system keeps them too
     host = Host(database, Vault(Path(settings.data)), settings)
     Background(host).start()
     app = create_app(host)

@@ -43,6 +43,8 @@ class Database:
         self.writer: Callable[[Change], Any] = lambda change: self.transact([change])[0]
         self.failures = 0
         """How often the store has been away."""
+        self.sqlite_setup = list(_SQLITE_SETUP)
+        """The pragmas that each new connection starts with."""
         self._file = 0
         self._reads = self._engine(isolation_level="AUTOCOMMIT")
         self._writes = self._engine(isolation_level="AUTOCOMMIT" if self.is_sqlite else "READ COMMITTED")
@@ -178,10 +180,15 @@ class Database:
             pool_timeout=10,
         )
         if self.is_sqlite:
-            sa.event.listen(engine, "connect", _set_up_sqlite)
+            sa.event.listen(engine, "connect", self._set_up_sqlite)
         else:
             sa.event.listen(engine, "do_executemany", _one_by_one)
         return engine
+
+    def _set_up_sqlite(self, connection: Any, _: object) -> None:
+        for pragma in self.sqlite_setup:
+            connection.execute(f"PRAGMA {pragma}")
+        connection.commit()
 
 
 def _one_by_one(cursor: Any, statement: str, rows: Sequence[Any], _: object) -> bool:
@@ -189,12 +196,6 @@ def _one_by_one(cursor: Any, statement: str, rows: Sequence[Any], _: object) -> 
     for row in rows:
         cursor.execute(statement, row)
     return True
-
-
-def _set_up_sqlite(connection: Any, _: object) -> None:
-    for pragma in _SQLITE_SETUP:
-        connection.execute(f"PRAGMA {pragma}")
-    connection.commit()
 
 
 def _begins_at_once(driver: sqlite3.Connection) -> bool:
