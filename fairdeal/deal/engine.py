@@ -16,7 +16,7 @@ from fairdeal.core import (
     round_commitment,
     signer_of,
 )
-from fairdeal.core.shapes import integer
+from fairdeal.core.shapes import Shape, integer
 from fairdeal.deal.events import DECKS, EVENTS, GAME, ROUND, bad_member, check_event
 from fairdeal.deal.log import DealLog
 from fairdeal.messages import ENGLISH, catalogue
@@ -44,8 +44,7 @@ class DealProposal(NamedTuple):
 
 def check_rounds(rounds: Any) -> int:
     """The most rounds that a deal may have, for which as many seeds are made."""
-    if not ROUND.fits(rounds):
-        raise DealRefused.of(bad_member("rounds"))
+    _require("rounds", rounds, ROUND)
     return int(rounds)
 
 
@@ -79,16 +78,17 @@ class DealEngine:
 
     def deal(self, round: Any, *, now: int) -> DealProposal:
         """It first closes the round before, if that is open."""
-        if _checked(round) <= self.log.dealt:
+        _require("round", round, ROUND)
+        if round <= self.log.dealt:
             return self._propose(now)
         return self._propose(now, *self._closing(), {"type": "deal", "round": round})
 
     def reshuffle(self, round: Any, k: Any, cards: Any, *, now: int) -> DealProposal:
+        _require("round", round, ROUND)
+        _require("k", k, K)
+        _require("cards", cards, EVENTS.members["reshuffle"]["cards"])
         log = self.log
-        earlier = log.reshuffled[round - 1] if _checked(round) <= log.dealt else ()
-        for name, value, shape in (("k", k, K), ("cards", cards, EVENTS.members["reshuffle"]["cards"])):
-            if not shape.fits(value):
-                raise DealRefused.of(bad_member(name))
+        earlier = log.reshuffled[round - 1] if round <= log.dealt else ()
         if k <= len(earlier):
             if sorted(cards) != earlier[k - 1]:
                 raise DealRefused("out_of_order", "other_reshuffle", k=k, of_round=round)
@@ -101,7 +101,7 @@ class DealEngine:
         return self._propose(now, {"type": "reshuffle", "round": round, "cards": cards})
 
     def close(self, round: Any, *, now: int) -> DealProposal:
-        _checked(round)
+        _require("round", round, ROUND)
         if any(event["type"] == "close" and event["round"] == round for event in reversed(self.events)):
             return self._propose(now)
         seed = self.seeds[min(round, len(self.seeds)) - 1]  # a round that is not the open one is refused
@@ -151,12 +151,10 @@ class DealEngine:
         """Of a `reshuffle` that is committed."""
         return self.log.new_stock(round, k, self.seeds[round - 1])
 
-    def seal(self) -> str:
-        return signer_of(self._key).sign("seal", self.log.head)
-
     def record(self) -> Json:
         """The record so far, sealed. Anyone may see it at any time."""
-        return {"format": FORMAT, "events": copied(self.events), "seal": self.seal()}
+        seal = signer_of(self._key).sign("seal", self.log.head)
+        return {"format": FORMAT, "events": copied(self.events), "seal": seal}
 
     def _closing(self) -> list[Json]:
         if self.log.phase != "in_a_round":
@@ -180,7 +178,6 @@ class DealEngine:
         return [round_commitment(round, seed) for round, seed in enumerate(self.seeds, 1)]
 
 
-def _checked(round: Any) -> int:
-    if not ROUND.fits(round):
-        raise DealRefused.of(bad_member("round"))
-    return int(round)
+def _require(name: str, value: Any, shape: Shape) -> None:
+    if not shape.fits(value):
+        raise DealRefused.of(bad_member(name))

@@ -80,14 +80,10 @@ class DealExamination(Examination[DealReport]):
         if self.seen and self.seen["game"] != self.game:
             raise Fault("wrong_game", "seen_other_game", game=self.seen["game"])
 
-    def check_protocol(self) -> None:
+    def take_event(self, event: Json, digest: str) -> None:
         """Pass 3: shapes, order, commitments and the cards of reshuffles."""
-        for n, event in enumerate(self.record.events):
-            try:
-                check_event(event)
-                self.log.append(event, self.hashes[n])
-            except Fault as fault:
-                raise fault.at(n) from None
+        check_event(event)
+        self.log.append(event, digest)
 
     def check_replay(self) -> None:
         """Pass 4: there are no moves, so it only shuffles."""

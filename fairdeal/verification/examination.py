@@ -129,9 +129,17 @@ class Examination(ABC, Generic[KindsReport]):
     def authenticate_evidence(self) -> None:
         """The rest of pass 2."""
 
-    @abstractmethod
     def check_protocol(self) -> None:
-        """Pass 3."""
+        """Pass 3, for one event after another."""
+        for n, event in enumerate(self.record.events):
+            try:
+                self.take_event(event, self.hashes[n])
+            except Fault as fault:
+                raise fault.at(n) from None
+
+    @abstractmethod
+    def take_event(self, event: Json, digest: str) -> None:
+        """Pass 3, for the next event and its hash."""
 
     @abstractmethod
     def check_replay(self) -> None:

@@ -66,14 +66,10 @@ class HandExamination(Examination[Report]):
             if not is_authentic(receipt, self.record.key):
                 raise Fault("bad_receipt", "bad_receipt", number=number)
 
-    def check_protocol(self) -> None:
+    def take_event(self, event: Json, digest: str) -> None:
         """Pass 3: shapes, order, players' signatures and commitments."""
-        for n, event in enumerate(self.record.events):
-            try:
-                check_event(event)
-                self.log.append(event, self.hashes[n])
-            except Fault as fault:
-                raise fault.at(n) from None
+        check_event(event)
+        self.log.append(event, digest)
 
     def check_replay(self) -> None:
         """Pass 4: deal each round whose seed is revealed, and play it out."""

@@ -1,11 +1,11 @@
 """Runs the five passes in order, and gives the verdict (protocol section 8)."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from fairdeal.core import Fault
 from fairdeal.hand import Policies, known_policies
-from fairdeal.verification.examination import KINDS, Examination, Pass, Record, read_record
+from fairdeal.verification.examination import KINDS, Examination, Pass, read_record
 from fairdeal.verification.hand import HandExamination
 from fairdeal.verification.report import Finding, Report, Verdict, finding
 
@@ -22,56 +22,45 @@ def examine(
     data: bytes, keys: Collection[str], receipts: bytes | None = None, policies: Policies | None = None
 ) -> ExaminedGame:
     """A game of Hand, and nothing else. `keys` are those trusted."""
-    return _examine_game(_read(data, "hand"), keys, receipts, known_policies(policies))
+    return cast(ExaminedGame, examine_either(data, keys, receipts, "hand", policies))
 
 
 def examine_deal(data: bytes, keys: Collection[str], seen: bytes | None = None) -> "ExaminedDeal":
     """A deal, and nothing else."""
-    return _examine_deal(_read(data, "deal"), keys, seen)
+    return cast("ExaminedDeal", examine_either(data, keys, seen, "deal"))
 
 
 def examine_either(
-    data: bytes, keys: Collection[str], evidence: bytes | None = None, only: str | None = None
+    data: bytes,
+    keys: Collection[str],
+    evidence: bytes | None = None,
+    only: str | None = None,
+    policies: Policies | None = None,
 ) -> "ExaminedGame | ExaminedDeal":
-    """Whichever kind the record is, or `only` one. One that names no kind is taken for Hand's, and fails pass 3."""
-    record = _read(data, only)
-    if only == "deal" or (isinstance(record, Record) and record.kind == KINDS["deal"]):
-        return _examine_deal(record, keys, evidence)
-    return _examine_game(record, keys, evidence, known_policies(None))
-
-
-def _read(data: bytes, only: str | None) -> Record | Fault:
-    """Pass 1, for the record. Its kind then reads the player's evidence."""
+    """Whichever kind the record is, or `only` one."""
+    policies, is_deal = known_policies(policies), only == "deal"
+    examination: Any
     try:
-        return read_record(data, only)
+        # Pass 1: the record, and then its kind reads the player's evidence.
+        # One that names no kind is taken for Hand's unless a deal was asked for, and pass 3 refuses its event 0.
+        record = read_record(data, only)
+        is_deal = is_deal or record.kind == KINDS["deal"]
+        if is_deal:
+            examination = _deals().DealExamination(record, keys, evidence)
+        else:
+            examination = HandExamination(record, keys, evidence, policies)
     except Fault as fault:
-        return fault
-
-
-def _examine_game(
-    record: Record | Fault, keys: Collection[str], receipts: bytes | None, policies: Policies
-) -> ExaminedGame:
-    try:
-        if isinstance(record, Fault):
-            raise record
-        examination = HandExamination(record, keys, receipts, policies)
-    except Fault as fault:
-        return Report(verdict="unreadable", findings=(finding(fault),)), None
+        blank = _deals().DealReport if is_deal else Report
+        return blank(verdict="unreadable", findings=(finding(fault),)), None
     run_passes(examination)
     return examination.report(*judge(examination)), examination
 
 
-def _examine_deal(record: Record | Fault, keys: Collection[str], seen: bytes | None) -> "ExaminedDeal":
-    from fairdeal.verification.deal import DealExamination, DealReport  # which a verdict on Hand does not load
+def _deals() -> Any:
+    """The module for deals, which a verdict on Hand does not load."""
+    from fairdeal.verification import deal
 
-    try:
-        if isinstance(record, Fault):
-            raise record
-        examination = DealExamination(record, keys, seen)
-    except Fault as fault:
-        return DealReport(verdict="unreadable", findings=(finding(fault),)), None
-    run_passes(examination)
-    return examination.report(*judge(examination)), examination
+    return deal
 
 
 def run_passes(examination: Examination[Any]) -> None:

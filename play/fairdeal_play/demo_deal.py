@@ -1,11 +1,10 @@
 """The demo's deal proof: a game that is not Hand, the notes of one app, and a studio that stacks that app's hand."""
 
-import hashlib
 import secrets
 
 from fairdeal import Dealer, OperatorKey
 from fairdeal.core import Json, copied, file_bytes
-from fairdeal.deal import SEEN_FORMAT
+from fairdeal.deal import SEEN_FORMAT, secret_commitment
 
 RECORD, SEEN, STACKED = "deal/record.json", "deal/seen.json", "deal/seen-stacked.json"
 SEATS, ROUNDS = 4, 3
@@ -15,7 +14,7 @@ _WORST_FIRST = "789JQKTA"
 def deal_files(key: OperatorKey) -> dict[str, bytes]:
     """The record is the same whether or not the studio cheats. Only what the app was sent differs."""
     apps = [secrets.token_hex(16) for _ in range(SEATS)]
-    commitments = [hashlib.sha256(secret.encode()).hexdigest() for secret in apps]
+    commitments = [secret_commitment(secret) for secret in apps]
     dealer = Dealer.open(key, title="Baloot", deck="baloot-32", hand=5, rounds=ROUNDS, seats=commitments)
     seen: Json = {"format": SEEN_FORMAT, "game": dealer.game, "seat": 0, "secret": apps[0], "rounds": []}
     dealer.reveal(apps)

@@ -4,7 +4,7 @@ import { readKeys } from "../src/inputs/keys.js";
 import { byId, field } from "../ui/dom.js";
 import { isolate, language, preferred, setLanguage, t } from "../ui/language.js";
 import { requireSupport } from "./check.js";
-import { splitNotes } from "./deal/link.js";
+import { splitNotes } from "../src/deal/link.js";
 import { readText } from "./files.js";
 import { keep, recall } from "./memory.js";
 import { Problem } from "./problem.js";

@@ -57,6 +57,7 @@ HASH, SIG, BOOLEAN, STRING = shapes.HASH.schema, shapes.SIGNATURE.schema, shapes
 _STATE = {"enum": list(STATES)}
 _TIME = integer().schema | {"description": "Unix milliseconds"}
 _TEXT_BY_SEAT = {"type": "object", "propertyNames": {"enum": list("0123456789")}, "additionalProperties": STRING}
+_INVITES = _TEXT_BY_SEAT | {"propertyNames": {"enum": list("0123")}}
 
 _NOT_FOR_DEALS = {"description": "Four, by seat. A deal has none"}
 _DEALT = array(deal.CARD.schema, 0, deal.MOST_CARDS)
@@ -139,7 +140,7 @@ SCHEMAS = {
     "NewStock": open_object({"stock": _DEALT}),
     "Receipt": _linked(events.RECEIPT.schema),
     "Keys": open_object({"keys": array(open_object({"key": STRING, "current": BOOLEAN}), 1)}),
-    "Created": open_object({"game": HASH, "record": ref("Record"), "invites": _TEXT_BY_SEAT}),
+    "Created": open_object({"game": HASH, "record": ref("Record"), "invites": _INVITES}),
     "Game": open_object(_LISTED, optional=("title", "seats")),
     "Games": open_object({"games": array(ref("Game")), "cursor": or_null(STRING)}),
     "Entry": open_object(_LISTED | _ENTRY, optional=tuple(_LISTED.keys() - _ENTRY)),

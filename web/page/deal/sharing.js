@@ -1,11 +1,11 @@
 // A deal's result for someone else: a link and a picture. Each gives this result and claims no more.
+import { withNotes } from "../../src/deal/link.js";
 import { arranged } from "../../ui/cards.js";
 import { ltr, t } from "../../ui/language.js";
 import { painted, SOFT, TONES } from "../picture.js";
 import { pageAddress } from "../site.js";
 import { keySentences, keyWarning } from "../wording.js";
 import { dealLines } from "./lines.js";
-import { withNotes } from "./link.js";
 import { caveats, dealHeadline, faultName, tableFacts } from "./wording.js";
 
 /** @import { DealResult } from "../types.js" */

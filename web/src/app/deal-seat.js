@@ -5,6 +5,7 @@ import { Store, damaged } from "../client/store.js";
 import { randomHex } from "../core/encoding.js";
 import { hash, integer } from "../core/shapes.js";
 import { MOST_SEATS, NOTED_ROUNDS, SECRET, SEEN_FORMAT, secretCommitment } from "../deal/events.js";
+import { withNotes } from "../deal/link.js";
 import { Tally } from "./tally.js";
 
 /** @typedef {import("../client/store.js").Storage} Storage */
@@ -181,8 +182,7 @@ export class DealSeat {
    */
   link(page) {
     if (!/^https?:\/\/[^\s#]+$/i.test(page)) throw new TypeError('give the page\'s address, such as "https://tables.example/verify"');
-    const notes = this.notes();
-    const base64 = btoa(Array.from(new TextEncoder().encode(notes), (byte) => String.fromCharCode(byte)).join(""));
-    return `${page}#game=${JSON.parse(notes).game}&seen=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+    const seen = JSON.parse(this.notes());
+    return withNotes(`${page}#game=${seen.game}`, seen);
   }
 }

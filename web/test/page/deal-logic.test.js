@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { dealLines } from "../../page/deal/lines.js";
-import { splitNotes, withNotes } from "../../page/deal/link.js";
+import { splitNotes, withNotes } from "../../src/deal/link.js";
 import { kindsIn, luckWith } from "../../page/deal/luck.js";
 import { traceCard } from "../../page/deal/trace.js";
 import { caveats, dealHeadline, faultName, noteSentences, runs, tableFacts } from "../../page/deal/wording.js";

@@ -1,4 +1,5 @@
 // An app's notes in a link, as `&seen=NOTES`: deal.md section 3.
+import { fromBase64 } from "../core/keys.js";
 
 /** The notes, even where an app has escaped what surrounds them; or a link that was cut inside the word `seen`. */
 const SEEN = /(?<![a-z])seen(?:=|%(?:25)*3d|&#61;|\\u003d)([\w-]*)(?:=|%(?:25)*3d)*|(?:&|&amp;|%(?:25)*26)(?:seen|see|se|s)(?![\w=%-])/gi;
@@ -6,7 +7,7 @@ const SEEN = /(?<![a-z])seen(?:=|%(?:25)*3d|&#61;|\\u003d)([\w-]*)(?:=|%(?:25)*3
 /** @param {string} encoded */
 function decoded(encoded) {
   try {
-    return Uint8Array.from(atob(encoded.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
+    return fromBase64(encoded.replaceAll("-", "+").replaceAll("_", "/"));
   } catch {
     return new Uint8Array();
   }
