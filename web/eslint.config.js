@@ -8,8 +8,9 @@ export default [
   {
     files: ["src/**"],
     languageOptions: { globals: globals["shared-node-browser"] },
-    rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "^[^.]", message: "src/ has no dependencies." }] }] },
+    rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "^[^.]", message: "Only core/noble.js imports a dependency, so that src/ loads unbundled." }] }] },
   },
+  { files: ["src/core/noble.js"], rules: { "no-restricted-imports": "off" } },
   { files: ["page/**", "ui/**"], languageOptions: { globals: globals.browser } },
   { files: ["bin/**", "examples/**", "tools/**"], languageOptions: { globals: globals.node } },
   { files: ["test/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -1,7 +1,8 @@
 // Deals for a studio's own game server, inside its process and with no I/O: deal.md section 5 says what each call does.
 import { Refused } from "./client/errors.js";
 import { roundCommitment } from "./core/chain.js";
-import { isObject, isValue, randomHex, same } from "./core/encoding.js";
+import { isObject, isValue, same } from "./core/encoding.js";
+import { randomHex } from "./core/primitives.js";
 import { asFault } from "./core/faults.js";
 import { parseJson, toText } from "./core/json-parser.js";
 import { integer } from "./core/shapes.js";

@@ -36,7 +36,7 @@ const isFile = (data) => typeof data === "string" || ArrayBuffer.isView(data);
 
 /**
  * Checks a record, or a player's evidence file. Whatever is wrong with a file is a verdict. It rejects only with
- * `Unsupported`, where WebCrypto lacks Ed25519, and with `TypeError` for a wrong call, such as a malformed key.
+ * `Unsupported`, where no cryptography works, and with `TypeError` for a wrong call, such as a malformed key.
  * A deal is `unreadable`: see `verifyDeal`.
  * @param {Uint8Array | string} data UTF-8, or text.
  * @param {Options} [options]

@@ -1,12 +1,18 @@
 // An operator's signing key, for a `Dealer`.
-import { randomHex } from "./core/encoding.js";
-import { fromBase64, keyPair, keyPairInPkcs8, parseOperatorKey, requireEd25519, sign, writeOperatorKey } from "./core/keys.js";
+import { fromBase64, toHex } from "./core/bytes.js";
+import { keyPair, parseOperatorKey, sign, writeOperatorKey } from "./core/keys.js";
+import { randomHex } from "./core/primitives.js";
 import { readKeys } from "./inputs/keys.js";
 import { BadInput } from "./inputs/text.js";
 
-const PEM = /-----BEGIN PRIVATE KEY-----([A-Za-z0-9+/=\s]+)-----END PRIVATE KEY-----/;
+/** @import { PrivateKey } from "./core/keys.js" */
 
-/** @type {WeakMap<object, CryptoKey>} Here, so that nothing that prints a key can reach its secret half. */
+const PEM = /-----BEGIN PRIVATE KEY-----([A-Za-z0-9+/=\s]+)-----END PRIVATE KEY-----/;
+const BASE64 = /^(?:[^=]{4})*(?:[^=]{2}(?:==)?|[^=]{3}=?)?$/;
+/** RFC 8410 in hex: a sequence, its version, the algorithm and the secret. Attributes and the public half may follow. */
+const PKCS8 = /^30(?:[0-7].|81..|82....)02010[01]300506032b657004220420(.{64})/;
+
+/** @type {WeakMap<object, PrivateKey>} Here, so that nothing that prints a key can reach its secret half. */
 const privateKeys = new WeakMap();
 const INSIDE = Symbol();
 
@@ -16,7 +22,7 @@ export class OperatorKey {
    * @private
    * @param {symbol} inside
    * @param {string} publicKey
-   * @param {CryptoKey} privateKey
+   * @param {PrivateKey} privateKey
    */
   constructor(inside, publicKey, privateKey) {
     if (inside !== INSIDE) throw new TypeError("make an OperatorKey with OperatorKey.load or OperatorKey.generate");
@@ -31,7 +37,6 @@ export class OperatorKey {
    * @param {string} name It becomes part of the public key.
    */
   static async generate(name) {
-    await requireEd25519();
     const { privateKey, publicKey } = await keyPair(randomHex(32));
     const written = typeof name === "string" ? await writeOperatorKey(name, publicKey) : "";
     if (!(await parseOperatorKey(written))) throw new TypeError("an operator's name is 1 to 128 ASCII characters, with no space and no +");
@@ -44,8 +49,7 @@ export class OperatorKey {
    * @param {string | Uint8Array} publicFile What `operator.pub` holds, which gives the key its name.
    */
   static async load(secretFile, publicFile) {
-    await requireEd25519();
-    const { privateKey, publicKey } = await pairIn(textOf(secretFile));
+    const { privateKey, publicKey } = await keyPair(secretIn(textOf(secretFile)));
     const missing = "the second argument, the text of operator.pub, does not hold the public half of operator.key";
     const listed = await readKeys(textOf(publicFile), { file: true }).catch((error) => {
       throw error instanceof BadInput ? new TypeError(`${missing}: ${error.message}`) : error;
@@ -63,12 +67,11 @@ function textOf(file) {
 }
 
 /** @param {string} pem */
-async function pairIn(pem) {
-  try {
-    return await keyPairInPkcs8(fromBase64(PEM.exec(pem)?.[1] ?? ""));
-  } catch {
-    throw new TypeError("the first argument is not an unencrypted Ed25519 key in PEM form: give the text of operator.key, and not its name");
-  }
+function secretIn(pem) {
+  const base64 = PEM.exec(pem)?.[1].replace(/\s/g, "") ?? "";
+  const secret = BASE64.test(base64) && PKCS8.exec(toHex(fromBase64(base64)))?.[1];
+  if (secret) return secret;
+  throw new TypeError("the first argument is not an unencrypted Ed25519 key in PEM form: give the text of operator.key, and not its name");
 }
 
 /**

@@ -5,7 +5,7 @@ import { canonical } from "../src/core/encoding.js";
 import { parseJson } from "../src/core/json-parser.js";
 import { importKey } from "../src/core/keys.js";
 import { SHAPES } from "../src/hand/events.js";
-import { blind1, shuffle, Unsupported, verify } from "../src/index.js";
+import { blind1, shuffle, verify } from "../src/index.js";
 import { inputsOf, linesOf } from "./support/conformance.js";
 
 const MIB_8 = 8 * 1024 * 1024;
@@ -159,14 +159,3 @@ test("blind1 refuses a view that lacks what it reads, and makes no move of it", 
   }
   assert.throws(() => blind1(), TypeError);
 });
-
-for (const [name, method, fake] of [
-  ["lacks Ed25519", "importKey", () => Promise.reject(new DOMException("", "NotSupportedError"))],
-  ["accepts every signature", "verify", async () => true],
-  ["refuses every signature", "verify", async () => false],
-]) {
-  test(`no verdict where WebCrypto ${name}`, async (t) => {
-    t.mock.method(crypto.subtle, method, fake);
-    await assert.rejects(verify(bytes, options), Unsupported);
-  });
-}

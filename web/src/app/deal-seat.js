@@ -2,10 +2,10 @@
 
 import { Refused } from "../client/errors.js";
 import { Store, damaged } from "../client/store.js";
-import { randomHex } from "../core/encoding.js";
+import { randomHex } from "../core/primitives.js";
 import { hash, integer } from "../core/shapes.js";
 import { MOST_SEATS, NOTED_ROUNDS, SECRET, SEEN_FORMAT, secretCommitment } from "../deal/events.js";
-import { withNotes } from "../deal/link.js";
+import { writeLink } from "../inputs/links.js";
 import { Tally } from "./tally.js";
 
 /** @typedef {import("../client/store.js").Storage} Storage */
@@ -183,6 +183,6 @@ export class DealSeat {
   link(page) {
     if (!/^https?:\/\/[^\s#]+$/i.test(page)) throw new TypeError('give the page\'s address, such as "https://tables.example/verify"');
     const seen = JSON.parse(this.notes());
-    return withNotes(`${page}#game=${seen.game}`, seen);
+    return writeLink(page, { game: seen.game, seen });
   }
 }

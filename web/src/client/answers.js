@@ -10,8 +10,9 @@ import { excerpt } from "../messages/escaping.js";
 import { FORMAT } from "../verification/record.js";
 import { Untrusted, untrusted } from "./errors.js";
 
+/** @import { PublicKey } from "../core/keys.js" */
 /** @import { Receipt } from "../hand/typedefs.js" */
-/** @typedef {{game: string, seat: number, operator: string, key: CryptoKey | null}} Seat `key` is `operator`, imported. */
+/** @typedef {{game: string, seat: number, operator: string, key: PublicKey | null}} Seat `key` is `operator`, imported. */
 /**
  * @typedef {object} Answer
  * @property {Record<string, any>[]} events A sealed chain, of any shapes and of any game.

@@ -1,7 +1,7 @@
 // Keeps a Participant and its storage in step: nothing is signed before what led to it is stored, or without first
 // taking in what another instance has stored.
 
-import { randomHex } from "../core/encoding.js";
+import { randomHex } from "../core/primitives.js";
 import { Refused, Untrusted } from "./errors.js";
 import { Invite } from "./invite.js";
 import { Participant } from "./participant.js";

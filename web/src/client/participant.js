@@ -15,6 +15,7 @@ import { checkAnswer, checkReceipt } from "./answers.js";
 import { Refused, Untrusted, refused, untrusted } from "./errors.js";
 import { History } from "./history.js";
 
+/** @import { PrivateKey } from "../core/keys.js" */
 /** @import { Step } from "../hand/typedefs.js" */
 /** @import { Answer, Seat } from "./answers.js" */
 /** @import { Why } from "./errors.js" */
@@ -39,7 +40,7 @@ export class Participant {
 
   /**
    * @param {Seat} seat
-   * @param {Secrets & {privateKey: CryptoKey, publicKey: string}} secrets
+   * @param {Secrets & {privateKey: PrivateKey, publicKey: string}} secrets
    */
   constructor(seat, secrets) {
     this.#seat = seat;

@@ -1,20 +1,9 @@
 // Values as bytes, and their hashes: protocol.md section 3.
+import { sha256Hex } from "./primitives.js";
+
+export { fromHex, toHex } from "./bytes.js";
 
 const utf8 = new TextEncoder();
-const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
-
-/** @param {Uint8Array | ArrayBuffer} bytes */
-export function toHex(bytes) {
-  let hex = "";
-  for (const byte of new Uint8Array(bytes)) hex += HEX[byte];
-  return hex;
-}
-
-/** @param {string} hex Lower-case, and already checked. */
-export const fromHex = (hex) => new Uint8Array(hex.length / 2).map((_, i) => parseInt(hex.slice(2 * i, 2 * i + 2), 16));
-
-/** @type {(bytes: number) => string} From the system's random source. */
-export const randomHex = (bytes) => toHex(crypto.getRandomValues(new Uint8Array(bytes)));
 
 /** @type {(value: unknown) => boolean} */
 const isScalar = (value) => value === null || typeof value !== "object";
@@ -48,7 +37,7 @@ export function encode(tag, value) {
  * @param {unknown} value
  */
 export async function digest(tag, value) {
-  return toHex(await crypto.subtle.digest("SHA-256", encode(tag, value)));
+  return sha256Hex(encode(tag, value));
 }
 
 /**

@@ -1,15 +1,13 @@
 // Ed25519 as libsodium checks it, and the operator's key: protocol.md section 3.
-import { encode, fromHex, toHex } from "./encoding.js";
+import { fromBase64, fromHex, toHex } from "./bytes.js";
+import { encode } from "./encoding.js";
+import { hashing, sha256Hex, signing, verifying } from "./primitives.js";
 
-/** This browser or runtime cannot check Ed25519 signatures, so there is no verdict. */
-export class Unsupported extends Error {
-  name = "Unsupported";
+export { fromBase64 };
+export { Unsupported } from "./primitives.js";
 
-  /** @param {ErrorOptions} [options] */
-  constructor(options) {
-    super("this browser or runtime has no working Ed25519 in WebCrypto, so it cannot check a game", options);
-  }
-}
+/** @typedef {import("./primitives.js").Verify} PublicKey */
+/** @typedef {import("./primitives.js").Sign} PrivateKey */
 
 const P = 2n ** 255n - 19n;
 const GROUP_ORDER = 2n ** 252n + 27742317777372353535851937790883648493n;
@@ -27,80 +25,43 @@ function isWeak(point) {
 
 /**
  * @param {string} hex A public key of 32 bytes.
- * @returns {Promise<CryptoKey | null>} Null for a key under which no signature is good.
+ * @returns {Promise<PublicKey | null>} Null for a key under which no signature is good.
  */
 export async function importKey(hex) {
   const bytes = fromHex(hex);
-  if (isWeak(bytes)) return null;
-  try {
-    return await crypto.subtle.importKey("raw", bytes, "Ed25519", false, ["verify"]);
-  } catch (error) {
-    if (error instanceof Error && error.name === "DataError") return null; // Not a point on the curve.
-    throw new Unsupported({ cause: error });
-  }
+  return isWeak(bytes) ? null : (await verifying()).verifier(bytes);
 }
 
 /**
- * @param {CryptoKey | null} key
- * @param {Uint8Array<ArrayBuffer>} message
- * @param {string} sig
- */
-async function isGood(key, message, sig) {
-  const bytes = fromHex(sig);
-  if (!key || isWeak(bytes.subarray(0, 32)) || littleEndian(bytes.subarray(32)) >= GROUP_ORDER) return false;
-  return crypto.subtle.verify("Ed25519", key, bytes, message);
-}
-
-/**
- * @param {CryptoKey | null} key From `importKey`.
+ * @param {PublicKey | null} key From `importKey`.
  * @param {string} tag
  * @param {unknown} value
  * @param {string} sig 64 bytes in hex.
  */
-export function isSigned(key, tag, value, sig) {
-  return isGood(key, encode(tag, value), sig);
+export async function isSigned(key, tag, value, sig) {
+  const bytes = fromHex(sig);
+  if (!key || isWeak(bytes.subarray(0, 32)) || littleEndian(bytes.subarray(32)) >= GROUP_ORDER) return false;
+  return key(encode(tag, value), bytes);
 }
 
-const PKCS8_ED25519 = "302e020100300506032b657004220420";
-
-/** @type {(base64: string) => Uint8Array<ArrayBuffer>} */
-export const fromBase64 = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-
 /** @param {string} secret 32 bytes in hex. */
-export const keyPair = (secret) => keyPairInPkcs8(fromHex(PKCS8_ED25519 + secret));
-
-/** @param {Uint8Array<ArrayBuffer>} pkcs8 */
-export async function keyPairInPkcs8(pkcs8) {
-  const privateKey = await crypto.subtle.importKey("pkcs8", pkcs8, "Ed25519", true, ["sign"]);
-  const { x = "" } = await crypto.subtle.exportKey("jwk", privateKey);
-  return { privateKey, publicKey: toHex(fromBase64(x.replaceAll("-", "+").replaceAll("_", "/"))) };
+export async function keyPair(secret) {
+  const { sign: privateKey, publicKey } = await (await signing()).signer(fromHex(secret));
+  return { privateKey, publicKey: toHex(publicKey) };
 }
 
 /**
- * @param {CryptoKey} privateKey
+ * @param {PrivateKey} privateKey
  * @param {string} tag
  * @param {unknown} value
  */
 export async function sign(privateKey, tag, value) {
-  return toHex(await crypto.subtle.sign("Ed25519", privateKey, encode(tag, value)));
+  return toHex(await privateKey(encode(tag, value)));
 }
 
-// RFC 8032 section 7.1, test 2: a signature of the one byte 0x72.
-const KNOWN_KEY = "3d4017c3e843895a92b70aa74d1b7ebc9c982ccf2ec4968cc0cd55f12af4660c";
-const KNOWN_SIG =
-  "92a009a9f0d4cab8720e820b5f642540a2b27b5416503f8fb3762223ebdb69da" +
-  "085ac1e43e15996e458f3613d0f11d8c387b2eaeb4302aeeb00d291612bb0c00";
-
-/** Throws `Unsupported` unless WebCrypto accepts a known good signature and refuses a known bad one. */
+/** Throws `Unsupported` unless hashes and signatures can be checked here. */
 export async function requireEd25519() {
-  let good, bad;
-  try {
-    const key = await importKey(KNOWN_KEY);
-    [good, bad] = await Promise.all([0x72, 0x73].map((byte) => isGood(key, Uint8Array.of(byte), KNOWN_SIG)));
-  } catch (cause) {
-    throw new Unsupported({ cause });
-  }
-  if (!good || bad) throw new Unsupported();
+  await Promise.all([hashing(), verifying()]);
 }
 
 const OPERATOR_KEY = /^([!-*,-~]{1,128})\+[0-9a-f]{8}\+([A-Za-z0-9+/]{44})$/;
@@ -124,5 +85,5 @@ export async function parseOperatorKey(text) {
 export async function writeOperatorKey(name, publicKey) {
   const typed = String.fromCharCode(1, ...fromHex(publicKey));
   const hashed = Uint8Array.from(`${name}\n${typed}`, (letter) => letter.charCodeAt(0));
-  return `${name}+${toHex(await crypto.subtle.digest("SHA-256", hashed)).slice(0, 8)}+${btoa(typed)}`;
+  return `${name}+${(await sha256Hex(hashed)).slice(0, 8)}+${btoa(typed)}`;
 }

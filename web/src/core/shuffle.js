@@ -1,5 +1,7 @@
 // From the seeds to the order of the cards: protocol.md section 5.
-import { encode, fromHex } from "./encoding.js";
+import { fromHex } from "./bytes.js";
+import { encode } from "./encoding.js";
+import { hashing } from "./primitives.js";
 import { count, hash, integer, roundSeed } from "./shapes.js";
 
 /**
@@ -16,9 +18,8 @@ import { count, hash, integer, roundSeed } from "./shapes.js";
 
 /** @param {string} seed */
 export async function hmacUnder(seed) {
-  const key = await crypto.subtle.importKey("raw", fromHex(seed), { name: "HMAC", hash: "SHA-512" }, false, ["sign"]);
-  return async (/** @type {string} */ tag, /** @type {unknown} */ value) =>
-    new Uint8Array(await crypto.subtle.sign("HMAC", key, encode(tag, value)));
+  const hmac = await (await hashing()).hmacSha512(fromHex(seed));
+  return (/** @type {string} */ tag, /** @type {unknown} */ value) => hmac(encode(tag, value));
 }
 
 /**

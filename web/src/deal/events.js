@@ -1,7 +1,8 @@
 // What a deal's events, and an app's notes, must look like: deal.md sections 2 and 3.
-import { isObject, same, toHex } from "../core/encoding.js";
+import { isObject, same } from "../core/encoding.js";
 import { COMMON, misshapenMember } from "../core/events.js";
 import { Fault } from "../core/faults.js";
+import { sha256Hex } from "../core/primitives.js";
 import { anything, either, hash, integer, list, matching, object, oneOf, roundSeed, text } from "../core/shapes.js";
 
 /** @import { Shape } from "../core/shapes.js" */
@@ -63,7 +64,7 @@ export const SEEN = object({
 export const badMember = (member) => new Fault("malformed_event", "bad_deal_member", { member });
 
 /** @type {(secret: string) => Promise<string>} Plain SHA-256, so that an app needs no canonical JSON. */
-export const secretCommitment = async (secret) => toHex(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(secret)));
+export const secretCommitment = (secret) => sha256Hex(new TextEncoder().encode(secret));
 
 /**
  * Throws `malformed_event` unless this is one of a deal's events.

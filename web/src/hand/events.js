@@ -5,6 +5,7 @@ import { Fault } from "../core/faults.js";
 import { isSigned } from "../core/keys.js";
 import { boolean, count, either, hash, integer, list, matching, object, oneOf, roundSeed, sig, text } from "../core/shapes.js";
 
+/** @import { PublicKey } from "../core/keys.js" */
 /** @import { Shape } from "../core/shapes.js" */
 /** @import { GameEvent, Receipt } from "./typedefs.js" */
 
@@ -96,7 +97,7 @@ export function checkShape(event) {
 export const bodyOf = (event) => without(event, ["n", "prev", "at", "sig"]);
 
 /**
- * @param {CryptoKey | null} operatorKey
+ * @param {PublicKey | null} operatorKey
  * @param {Receipt} receipt
  */
 export function isReceiptSigned(operatorKey, receipt) {

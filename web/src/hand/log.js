@@ -5,6 +5,7 @@ import { asFault, Fault } from "../core/faults.js";
 import { importKey, isSigned, parseOperatorKey } from "../core/keys.js";
 import { badMember, bodyOf, checkShape, SHAPES } from "./events.js";
 
+/** @import { PublicKey } from "../core/keys.js" */
 /** @import { Facts } from "../messages/formatter.js" */
 /** @import { GameEvent, Open } from "./typedefs.js" */
 /** @typedef {"new" | "seating" | "revealing" | "dealing" | "playing" | "ending" | "ended" | "aborted"} Phase */
@@ -34,7 +35,7 @@ export class Log {
   hashes = [];
   /** @type {(Seat | null)[]} */
   seats = [null, null, null, null];
-  /** @type {(CryptoKey | null)[]} */
+  /** @type {(PublicKey | null)[]} */
   verifyKeys = [null, null, null, null];
   /** @type {string[]} The rounds' seeds that are revealed, from round 1. */
   seeds = [];
