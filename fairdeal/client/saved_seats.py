@@ -21,6 +21,8 @@ Folder = str | os.PathLike[str] | None
 SEAT_FORMAT = "fairdeal-seat/1"
 STATE_SUFFIX = ".seat"
 EVIDENCE_SUFFIX = ".json"
+LOCAL_OPERATOR = "this-device"
+"""The name in the key with which a player's own device deals a local game."""
 
 
 def default_folder() -> Path:

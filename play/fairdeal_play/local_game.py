@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from fairdeal import Engine, Fault, Move, OperatorKey, Player, Proposal, Rules, new_operator_key, new_seeds
-from fairdeal.client.saved_seats import SeatFiles, read_state_file
+from fairdeal.client.saved_seats import LOCAL_OPERATOR, SeatFiles, read_state_file
 from fairdeal.core import Json, file_bytes, signer_of
 from fairdeal.files import write_private
 
@@ -48,7 +48,7 @@ class LocalGame:
 
     @classmethod
     def new(cls, folder: Path, rules: Rules, *, name: str, phrase: str) -> Self:
-        key, seeds = new_operator_key("this-device"), new_seeds(rules)
+        key, seeds = new_operator_key(LOCAL_OPERATOR), new_seeds(rules)
         engine = open_game(key, seeds, rules, computers=(1, 2, 3))
         player = Player.new(engine.record(), game=engine.game, operator=key.public, seat=SEAT, name=name, phrase=phrase)
         engine.commit(engine.submit(player.join(), now=now()))

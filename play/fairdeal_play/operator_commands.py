@@ -14,6 +14,7 @@ from fairdeal.inputs.text import BadInput
 from fairdeal.messages import safe
 from fairdeal.operator_secrets import PUBLIC_FILE, SECRET_FILE
 from fairdeal_play.errors import PATIENCE, CommandError, client_errors
+from fairdeal_play.links import page_link
 from fairdeal_play.table.narration import house_rules
 
 
@@ -48,6 +49,8 @@ def host(options: Namespace) -> int:
         print(f"\nSeat {seat}:\n{safe(str(invite))}" if invite else f"\nSeat {seat}: a computer")
     print("\nSend each player one link, privately: whoever has it can take that seat.")
     print("Each player, you too, then runs: fairdeal join LINK")
+    print("\nWhen it is over, anyone can check the game at this link, which takes no seat:")
+    print(f"  {page_link(server, made.game)}")
     if is_loopback(server):
         print("These links work on this machine only. For others, use --server https://...")
     return 0

@@ -1,5 +1,6 @@
 """`fairdeal play`, `join` and `resume`: each gets the player a seat, and hands it to the table."""
 
+import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -13,11 +14,13 @@ from fairdeal.client.saved_seats import SeatFiles, default_folder
 from fairdeal.hand.events import NAME, PHRASE
 from fairdeal.messages import safe
 from fairdeal_play.errors import PATIENCE, CommandError, client_errors
+from fairdeal_play.links import page_link
 from fairdeal_play.local_game import LocalGame
 from fairdeal_play.saved_games import find_game
 from fairdeal_play.table.connection import is_loss
 from fairdeal_play.table.narration import house_rules
-from fairdeal_play.table.run import print_verdict, run_table
+from fairdeal_play.table.run import run_table
+from fairdeal_play.table.verdict import print_verdict
 
 DEFAULT_NAME = "Player"
 
@@ -41,7 +44,8 @@ def join(options: Namespace) -> int:
     else:
         rules = _offered_rules(invite, allow_http=options.allow_http)
         print(safe(f"Seat {invite.seat} of game {invite.game[:8]}, at {invite.server}"), *house_rules(rules), sep="\n")
-        print(f"The operator's key, which should be the one that it publishes:\n  {invite.operator}\n")
+        print(f"The operator's key, which should be the one that it publishes:\n  {invite.operator}")
+        print(f"When it is over, anyone can check the game at:\n  {page_link(invite.server, invite.game)}\n")
         name, phrase = _name_and_phrase(options.name, options.phrase)
         connect = partial(Client.join, invite, name=name, phrase=phrase, rules=rules)
     return _play_online(connect, files, invite.server, options)
@@ -54,7 +58,8 @@ def resume(options: Namespace) -> int:
     if saved.is_local:
         return run_table(LocalGame.resume(folder, saved.game), plain=options.plain)
     if not saved.server:
-        raise CommandError(f"only the evidence of this game is here. Check it with fairdeal-verify {saved.path}")
+        command = f"fairdeal-verify {shlex.quote(str(saved.path))} --key KEY"
+        raise CommandError(f"only the evidence of this game is here. Check it, with the operator's key: {command}")
     files = SeatFiles(folder, saved.game, saved.seat)
     return _play_online(partial(Client.resume, saved.game, saved.seat), files, saved.server, options)
 
@@ -65,13 +70,13 @@ def _play_online(connect: Callable[..., Client], files: SeatFiles, server: str, 
             client = connect(allow_http=options.allow_http, patience=PATIENCE)
         except Untrusted:
             if files.state.exists() and (player := files.load().player).caught:
-                return print_verdict(player, files.evidence)
+                return print_verdict(player, files.evidence, server)
             raise
         except ServiceError as error:
             if is_loss(error, files.evidence):
-                return print_verdict(files.load().player, files.evidence, loss=error)
+                return print_verdict(files.load().player, files.evidence, server, loss=error)
             raise
-    return run_table(client, plain=options.plain, allow_http=options.allow_http)
+    return run_table(client, plain=options.plain, server=server, allow_http=options.allow_http)
 
 
 def _offered_rules(invite: Invite, *, allow_http: bool) -> Rules:

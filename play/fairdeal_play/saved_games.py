@@ -18,6 +18,7 @@ from fairdeal.inputs.games import read_game
 from fairdeal.inputs.text import BadInput, ascii_digits, cleaned
 from fairdeal.messages import quoted, safe
 from fairdeal_play.errors import CommandError
+from fairdeal_play.links import page_link
 from fairdeal_play.local_game import SEAT, SUFFIX, LocalGame
 
 _FILE_NAME = re.compile(rf"[0-9a-f]{{64}}-([0-3]\.(seat|json)|{SEAT}\.local)")
@@ -79,6 +80,8 @@ def list_games(_: Namespace) -> int:
             print(safe(f"{saved.label:<12}damaged: {saved.path.name} cannot be used: {saved.damage}"))
         else:
             print(f"{saved.label:<12}{_when(saved.opened):<18}{_state(saved):<12} {_where(saved)}")
+        if saved.server:
+            print(f"  check: {page_link(saved.server, saved.game, saw_fault=saved.state == 'caught')}")
         if saved.evidence and not (saved.damage and saved.evidence == saved.path):
             print(f"  evidence: {saved.evidence.name}")
     print("\nTo play on, or to see a finished game's verdict: fairdeal resume GAME")

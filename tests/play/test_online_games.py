@@ -5,7 +5,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from fairdeal import Client, OperatorClient
+from fairdeal import Client, Invite, OperatorClient
 from fairdeal.core import signer_of
 from fairdeal.hand.events import new_receipt
 from tests.client.mock import now
@@ -28,20 +28,25 @@ def test_the_guide_leads_to_a_verified_game(tmp_path):
     )
     homes = [tmp_path / "south", tmp_path / "north"]
     with Server(tmp_path / "fairdeal-data") as server:
-        invites = links(run(homes[0], *host[1:], FAIRDEAL_PORT=str(server.port)).stdout)
+        hosted = run(homes[0], *host[1:], FAIRDEAL_PORT=str(server.port)).stdout
+        invites = links(hosted)
+        page = f"{server.url}/verify#game={Invite.parse(invites[0]).game}"
+        assert page in hosted.split()
         joins = [
             partial(run, home, join[1], link, "--name", home.name) for home, link in zip(homes, invites, strict=True)
         ]
         for sit_down in joins:  # one at a time, since a table shows a latecomer only the last moves
             output = sit_down().stdout
             assert output.index("3 rounds") < output.index(server.key) < output.index("took seat")
+            assert page in output.split()
         outputs = [done.stdout for done in at_once(*(partial(each, typed=FOLLOW_HINTS) for each in joins))]
+        assert run(homes[0], outputs[0].split()[-1], "--key", server.key, program=check[0]).returncode == 0
     for home, output in zip(homes, outputs, strict=True):
         assert "\nVERIFIED" in output
         _, evidence, _, key = printed_command(output, check[0])
         assert key == server.key
         assert run(home, evidence, "--key", key, program=check[0]).returncode == 0
-        assert Path(evidence).name in run(home, *games[1:]).stdout
+        assert {Path(evidence).name, page} <= set(run(home, *games[1:]).stdout.split())
 
 
 def test_a_player_leaves_and_comes_back_and_is_told_of_a_stopped_game(home, tmp_path, server):
@@ -91,7 +96,10 @@ def test_an_operator_who_forks_the_game_is_caught_every_time_it_is_opened(home, 
         assert caught.returncode == 1
         assert "OPERATOR CAUGHT" in caught.stdout
         assert "VERIFIED" not in caught.stdout
-    assert "CAUGHT" in run(home, "games").stdout
+        assert caught.stdout.split()[-1].endswith(f"/verify#saw=fault&game={operator.engine.game}")
+    listed = run(home, "games").stdout
+    assert "CAUGHT" in listed
+    assert caught.stdout.split()[-1] in listed.split()
 
 
 def test_the_last_answer_of_a_finished_game_cannot_hide_a_false_receipt(home, operator):

@@ -43,14 +43,19 @@ def with_symbols(sentence: str) -> str:
     return re.sub(r"\b[A2-9TJQK][SHDC]\b", lambda card: shown(card[0]), sentence)
 
 
+def in_order(cards: Iterable[str], *, by_suit: bool = True) -> list[str]:
+    """Aces high, and jokers last."""
+    return sorted(cards, key=lambda card: _place(card, by_suit))
+
+
 def sorted_hand(hand: Iterable[str], *, by_suit: bool) -> str:
-    """A hand on one line: aces high, jokers last, and a gap between groups."""
-
-    def place(card: str) -> tuple[int, int]:
-        if card == JOKER:
-            return len(RANKS), 0
-        rank, suit = RANKS.index(card[0]), _SUIT_ORDER.index(card[1])
-        return (suit, rank) if by_suit else (rank, suit)
-
-    groups = groupby(sorted(hand, key=place), key=lambda card: place(card)[0])
+    """A hand on one line, with a gap between groups."""
+    groups = groupby(in_order(hand, by_suit=by_suit), key=lambda card: _place(card, by_suit)[0])
     return ("   " if by_suit else "  ").join(listed(cards) for _, cards in groups)
+
+
+def _place(card: str, by_suit: bool) -> tuple[int, int]:
+    if card == JOKER:
+        return len(RANKS), 0
+    rank, suit = RANKS.index(card[0]), _SUIT_ORDER.index(card[1])
+    return (suit, rank) if by_suit else (rank, suit)

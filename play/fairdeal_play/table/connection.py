@@ -7,7 +7,7 @@ from typing import Any, TypeGuard
 
 from rich.cells import cell_len
 
-from fairdeal import Client, Player, Refused, ServiceError, Untrusted, View
+from fairdeal import Client, Player, Refused, RoundResult, ServiceError, Untrusted, View
 from fairdeal.messages import quoted
 from fairdeal_play.local_game import LocalGame
 from fairdeal_play.table.commands import Mistake
@@ -22,15 +22,17 @@ Event = dict[str, Any]
 class Snapshot:
     """One moment of a game, as its player may see it. Once the operator is caught, making one is `Untrusted`."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, before: "Snapshot | None" = None) -> None:
         with player.mutex:
             try:
                 self.view: View | None = player.view()
             except Refused:  # no round is being played
                 self.view = None
             self.seat, self.rules, self.events, self.table = player.seat, player.rules, player.events(), player.table()
+            self.results: tuple[RoundResult, ...] = before.results if before else ()
+            if sum(event["type"] == "score" for event in self.events) > len(self.results):
+                self.results = player.verify().rounds  # only a replay knows the cards that the others held
         self.occupants = {event["seat"]: event for event in self.events if event["type"] in ("join", "bot")}
-        self.scores = [event for event in self.events if event["type"] == "score"]
         self.is_away: bool = self.table["away"][self.seat]
         self.is_my_turn: bool = self.view is not None and self.table["turn"] == self.seat and not self.is_away
 
@@ -77,7 +79,7 @@ class Connection:
         """The same object, until the game moves on."""
         with self.player.mutex:
             if self.player.last >= len(self._snapshot.events) and not self.player.caught:
-                self._snapshot = Snapshot(self.player)
+                self._snapshot = Snapshot(self.player, self._snapshot)
         return self._snapshot
 
     def send(self, request: Callable[[], object]) -> None:

@@ -1,13 +1,14 @@
-"""The table's sentences and pages: the game's history, hints, help, rules and scores. A page fits 80 by 24."""
+"""The table's sentences and pages: the game's history, hints, help and rules."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
-from rich.cells import set_cell_size
-
-from fairdeal import Draw, Move, Rules, Step
+from fairdeal import Draw, Move, Rules, Step, View
 from fairdeal.messages import quoted
-from fairdeal_play.table.cards import listed, shown
-from fairdeal_play.table.connection import NAME_WIDTH, SEATS, Event, Snapshot
+from fairdeal_play.table.cards import JOKER, listed, shown
+from fairdeal_play.table.connection import Event, Snapshot
+from fairdeal_play.table.results import round_result
 
 HELP = """\
 A turn: draw or take, then lay what you like, then discard.
@@ -25,14 +26,23 @@ A turn: draw or take, then lay what you like, then discard.
 Cards: 2 to 10, j, q, k or a, then s ♠, h ♥, d ♦ or c ♣. A joker is jk.""".splitlines()
 
 
+class Line(NamedTuple):
+    text: str
+    style: str = ""
+
+
 def rules_page(rules: Rules) -> list[str]:
     return [
         "Be the first to lay all your cards but one, and discard that. Lowest total wins.",
-        "A set is 3 or 4 of a rank, in different suits. A run is 3 or more of a suit in",
-        "a row, ace high or low. A joker stands for any card. To open, your first melds",
-        "must reach the bar: A counts 11 (1 when low), J Q K 10. Then you may add to any.",
-        "Going out is -30, or -60 for a HAND: all at once, in new melds. The others",
-        "score the cards that they hold, or 100 if they never opened.",
+        "A turn: draw from the stock, or take the top discard, which must go at once into a new meld of yours. Lay "
+        "what you like, then discard. The dealer starts with 15 cards, and only discards.",
+        "A set is 3 or 4 of a rank, in different suits. A run is 3 or more of a suit in a row, ace high or low. A "
+        "joker stands for any card. To open, one turn's new melds must reach the bar: A counts 11 (1 when low), "
+        "J Q K 10. Then you may add to any meld.",
+        "When the stock runs out, all discards but the top one are shuffled into a new stock. If the fifth new stock "
+        "runs out too, the round is blocked: nobody wins it.",
+        "Going out is -30, or -60 for a HAND: all at once, in new melds. Everyone else scores the cards that they "
+        "hold (A is 11), or 100 if they never opened.",
         *house_rules(rules),
     ]
 
@@ -51,47 +61,33 @@ def house_rules(rules: Rules) -> list[str]:
     ]
 
 
-def scores_page(snapshot: Snapshot) -> list[str]:
-    scores = snapshot.scores
-    rounds = "".join(f"{'R' + str(score['round']):>6}" for score in scores)
-    return [
-        f"{'':{NAME_WIDTH + 2}}{rounds}  Total",
-        *(
-            set_cell_size(snapshot.name(seat), NAME_WIDTH + 2)
-            + "".join(f"{score['points'][seat]:>6}" for score in scores)
-            + f"{snapshot.table['totals'][seat]:>7}"
-            for seat in SEATS
-        ),
-    ]
-
-
-def history(snapshot: Snapshot) -> list[str]:
-    """The game so far, a sentence for each turn or other event. Later events only add to the list."""
-    sentences, top = [], ""
+def history(snapshot: Snapshot) -> list[Line]:
+    """The game so far: a sentence for each turn or other event, and a round's sums. Later events only add to it."""
+    lines, top = [], ""
     away: set[int] = set()
+    opened: set[int] = set()
     for event in snapshot.events:
         kind, seat = event["type"], event.get("seat")
         who = "" if seat is None else snapshot.name(seat)
         if kind == "play":
             start = [f"took {shown(top)}"] if event["take"] else ["drew"] if top else []
             actions = [*start, *steps_text(event["steps"], past=True), f"discarded {shown(event['discard'])}"]
-            sentences.append(f"{who}{' (stand-in)' if seat in away else ''} {', '.join(actions)}.")
+            lines.append(Line(f"{who}{' (stand-in)' if seat in away else ''} {', '.join(actions)}."))
+            if event["steps"] and seat not in opened:
+                opened.add(event["seat"])
+                lines += _opening(event, who, snapshot)
+        elif kind == "score":
+            headline, *sums = round_result(snapshot.results[event["round"] - 1], snapshot)
+            lines += [Line(headline, "result"), *(Line(text, "sum") for text in sums)]
+            opened.clear()
         elif sentence := _event_text(event, who, snapshot):
-            sentences.append(sentence)
+            lines.append(Line(sentence))
         if kind == "away":
             away.add(event["seat"])
         elif kind == "back":
             away.discard(event["seat"])
         top = "" if kind == "deal" else event.get("discard", top)
-    return sentences
-
-
-def round_result(score: Event, snapshot: Snapshot) -> str:
-    how = "blocked, with nobody out"
-    if score["winner"] is not None:
-        how = f"{snapshot.name(score['winner'])} went out{' with a HAND' if score['finish'] == 'hand' else ''}"
-    points = ", ".join(f"{snapshot.name(seat)} {score['points'][seat]:+}" for seat in SEATS)
-    return f"Round {score['round']}: {how}. {points}."
+    return lines
 
 
 def move_text(move: Move) -> str:
@@ -112,6 +108,18 @@ def steps_text(steps: Sequence[Step], *, past: bool = False) -> Iterable[str]:
             yield f"{swap} {shown(step['card'])} for the joker in meld {step['meld'] + 1}"
 
 
+def _opening(play: Event, who: str, snapshot: Snapshot) -> list[Line]:
+    """Nothing for an opening that ends the round, whose result says more."""
+    if any(event["type"] == "score" for event in snapshot.events[play["n"] + 1 : play["n"] + 2]):
+        return []
+    leading = list(takewhile(lambda step: "cards" in step, play["steps"]))
+    hand = (*(card for step in leading for card in step["cards"]), JOKER)  # with one to discard
+    alone = View(snapshot.rules, 0, hand, 0, False, True, 0, (False,) * 4, (), (), 0, (0,) * 4)
+    points = sum(meld.points for meld in alone.preview(leading).melds)
+    bar = f": the bar is now {points + 1}" if snapshot.rules.rising else ""
+    return [Line(f"{who} opened with {points}{bar}.", "news")]
+
+
 def _event_text(event: Event, who: str, snapshot: Snapshot) -> str:
     match event["type"]:
         case "join":
@@ -126,8 +134,6 @@ def _event_text(event: Event, who: str, snapshot: Snapshot) -> str:
             return f"{who} {'left' if 'sig' in event else 'missed two turns'}: a computer stands in."
         case "back":
             return f"{who} came back."
-        case "score":
-            return round_result(event, snapshot)
         case "abort":
             return f"The operator stopped the game: {quoted(event['reason'])}."
     return ""

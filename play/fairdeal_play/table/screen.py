@@ -1,38 +1,27 @@
 """Lays the table out as lines of text. A line is never markup, so a stranger's name stays text."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from fairdeal_play.table.cards import listed, shown, sorted_hand, typed
 from fairdeal_play.table.connection import NAME_WIDTH, SEATS
+from fairdeal_play.table.narration import Line
 from fairdeal_play.table.session import Session
 
 MELD_COLUMN = 20
 HURRY_SECONDS = 10
-
-
-class Line(NamedTuple):
-    text: str
-    style: str = ""
+ROOMY = 64
+"""The width that a seat's line needs in full."""
 
 
 def screen(session: Session, width: int, height: int) -> list[Line]:
     """Exactly `height` lines. What does not fit is dropped from the last moves first, and from the hand last."""
+    session.width = width
     bottom = [Line("─" * width, "faint"), *hand(session, width), *reply(session, width), *guide(session, width)]
     room = max(height - len(bottom) - 1, 0)
-    if session.page:
-        body = [part for text in session.page for part in wrapped(text, width)][:room]
-        if len(body) < room:
-            body.append(Line("Press Enter to see the table.", "faint"))
-    else:
-        body = [*seats(session), _divider("Melds", width), *melds(session, width)]
-        result = wrapped(session.result, width, "result")
-        if (spare := room - len(body) - len(result) - 1) > 0:
-            recent = [text for text in session.history[-spare:] if text != session.result]
-            body += [_divider("Last moves", width), *_latest(recent, width, spare)]
-        body = [*body, *result][:room]
+    body = (_page(session, width, room) or _table(session, width, room))[:room]
     return [heading(session, width), *body, *[Line("")] * (room - len(body)), *bottom][-height:]
 
 
@@ -57,16 +46,20 @@ def heading(session: Session, width: int) -> Line:
     return Line(f"{facts}  {clock:>{max(width - len(facts) - 3, 1)}} ", "hurry" if hurry else "heading")
 
 
-def seats(session: Session) -> list[Line]:
+def seats(session: Session, width: int) -> list[Line]:
     snapshot = session.snapshot
     table, lines = snapshot.table, []
     for seat in SEATS:
         name = set_cell_size(snapshot.name(seat), NAME_WIDTH + 2)
-        text = f"{'>' if table['turn'] == seat else ' '} Seat {seat}  {name}"
-        if snapshot.view:
-            size, state = table["hand_sizes"][seat], "open" if table["open"][seat] else "not open"
-            state += ", away" if table["away"][seat] else ""
-            text += f"{size:>3} card{' ' if size == 1 else 's'}   {state:<16}Total {table['totals'][seat]:>4}"
+        text = f"{'>' if table['turn'] == seat else ' '} {f'Seat {seat}  ' if width >= ROOMY else ''}{name}"
+        size, total = table["hand_sizes"][seat], table["totals"][seat]
+        cards = f"{size:>3} card{' ' if size == 1 else 's'}"
+        if snapshot.view and width >= ROOMY:
+            state = ("open" if table["open"][seat] else "not open") + (", away" if table["away"][seat] else "")
+            text += f"{cards}   {state:<16}Total {total:>4}"
+        elif snapshot.view:
+            state = "away" if table["away"][seat] else "open" if table["open"][seat] else ""
+            text += f"{cards} {state:<5}{total:>4}"
         lines.append(Line(text.rstrip(), "strong" if table["turn"] == seat else ""))
     return lines
 
@@ -95,7 +88,8 @@ def hand(session: Session, width: int) -> list[Line]:
     if turn.steps and not view.opened[view.seat]:
         points = turn.opening_points
         verdict = "enough to open" if points >= view.bar else f"{view.bar - points} short"
-        lines += wrapped(f"Opening: {points} against the bar of {view.bar}, {verdict}.", width)
+        rises = f" The bar will be {points + 1}." if points >= view.bar and view.rules.rising else ""
+        lines += wrapped(f"Opening: {points} against the bar of {view.bar}, {verdict}.{rises}", width)
     return lines
 
 
@@ -122,12 +116,45 @@ def wrapped(text: str, width: int, style: str = "") -> list[Line]:
     return [Line(part, style) for row in rows for part in chop_cells(row.rstrip(), width)]
 
 
-def _latest(sentences: list[str], width: int, room: int) -> list[Line]:
+def flowed(sentences: Iterable[Line], width: int) -> list[Line]:
+    return [line for text, style in sentences for line in wrapped(text, width, style)]
+
+
+def _page(session: Session, width: int, room: int) -> list[Line]:
+    """What is still to be read of the page that was asked for."""
+    size = max(room - 1, 1)
+    rest = flowed(map(Line, session.page), width)[session.page_turns * size :]
+    next_step = "Press Enter for more." if len(rest) > size else "Press Enter to see the table."
+    return [*rest[:size], Line(next_step, "faint")] if rest else []
+
+
+def _table(session: Session, width: int, room: int) -> list[Line]:
+    """The seats, the melds and the last moves, in order. A fresh result is the last of those to give way."""
+    body, history = seats(session, width), session.history
+    if not session.is_result_fresh or (session.turn and session.turn.melds):
+        body += [_divider("Melds", width), *melds(session, width)]
+    body.append(_divider("Last moves", width))
+    room -= len(body)
+    if not session.is_result_fresh:
+        return body + _latest(history, width, room)
+    start = max(index for index, line in enumerate(history) if line.style == "result")
+    end = max(index for index, line in enumerate(history) if line.style == "sum") + 1
+    result = flowed(history[start:end], width)
+    if len(result) > room:
+        return [*body, *result[: max(room - 1, 0)], Line("Type scores for the rest.", "faint")]
+    room -= len(result)
+    since = flowed(history[end:], width)
+    if len(since) >= room:
+        return [*body, *result, *_latest(history[end:], width, room)]
+    return [*body, *_latest(history[:start], width, room - len(since)), *result, *since]
+
+
+def _latest(sentences: list[Line], width: int, room: int) -> list[Line]:
     """As many whole sentences from the end as fit, or the start of the last."""
     lines: list[Line] = []
     for sentence in reversed(sentences):
-        if len(more := wrapped(sentence, width) + lines) > room:
-            return lines or more[:room]
+        if len(more := flowed([sentence], width) + lines) > room:
+            return lines or more[: max(room, 0)]
         lines = more
     return lines
 

@@ -7,7 +7,8 @@ from fairdeal_play.table import narration
 from fairdeal_play.table.cards import JOKER, shown, typed, with_symbols
 from fairdeal_play.table.commands import MOVES, Command, Mistake, read_command
 from fairdeal_play.table.connection import Connection
-from fairdeal_play.table.narration import history, move_text, round_result, steps_text
+from fairdeal_play.table.narration import history, move_text, steps_text
+from fairdeal_play.table.results import round_result, scores_page
 from fairdeal_play.table.turn import Choice, Turn, ways_to_add, ways_to_lay, ways_to_swap
 
 LOG_LINES = 13
@@ -22,11 +23,15 @@ class Session:
         self.snapshot = connection.snapshot()
         self.history = history(self.snapshot)
         self.by_suit = True
+        self.width = 80
+        """Of the screen, which keeps it up to date."""
         self.page: list[str] = []
+        self.page_turns = 0
+        """How many screens of the page have been read. Past its end, the table shows again."""
         self.message = ""
         self.is_refusal = False
-        self.result = ""
-        """The last round's result, until the player's first turn of the next is over."""
+        self.is_result_fresh = False
+        """The last round's result stays on the screen until the player's first turn of the next is over."""
         self.choices: list[Choice] = []
         self.has_quit = False
         self._hint: Move | None = None
@@ -47,8 +52,7 @@ class Session:
         if now is before:
             return
         self.snapshot, self.history = now, history(now)
-        if len(now.scores) > len(before.scores):
-            self.result = round_result(now.scores[-1], now)
+        self.is_result_fresh |= len(now.results) > len(before.results)
         if now.view != before.view:
             self._turns = [Turn(now.view)] if now.view else []
             self._hint, self.choices = None, []
@@ -58,7 +62,10 @@ class Session:
             self._say("Your time ran out, so a card was drawn and discarded for you.", is_refusal=True)
 
     def enter(self, line: str) -> None:
-        self.page = []
+        if line.strip():
+            self.page, self.page_turns = [], 0
+        else:
+            self.page_turns += 1
         try:
             self._carry_out(read_command(line))
         except Mistake as mistake:
@@ -84,9 +91,10 @@ class Session:
             case "rules":
                 self.page = narration.rules_page(self.snapshot.rules)
             case "scores":
-                self.page = narration.scores_page(self.snapshot)
+                last = round_result(self.snapshot.results[-1], self.snapshot) if self.snapshot.results else []
+                self.page = [*scores_page(self.snapshot, self.width), *last]
             case "log":
-                self.page = self.history[-LOG_LINES:]
+                self.page = [line.text for line in self.history[-LOG_LINES:]]
             case "leave":
                 if not self.snapshot.view:
                     raise Mistake("Nothing is dealt yet, so there is no turn to leave. Type quit to close the table.")
@@ -202,13 +210,12 @@ class Session:
         self._say("Taken back.")
 
     def _send(self, move: Move) -> None:
-        before, result = self.snapshot, self.result
+        before = self.snapshot
         self.connection.send(lambda: self.connection.client.move(move))
         self.refresh()
         view = self.snapshot.view
         if not isinstance(move, Draw):
-            if self.result == result:
-                self.result = ""
+            self.is_result_fresh = len(self.snapshot.results) > len(before.results)
         elif before.view and view and self.snapshot.is_my_turn:
             drawn = [card for card in view.hand if view.hand.count(card) > before.view.hand.count(card)]
             self._say(f"You drew {shown(drawn[0])}." if drawn else "")

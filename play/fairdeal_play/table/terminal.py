@@ -13,7 +13,8 @@ from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.styles import Style
 from prompt_toolkit.widgets import TextArea
 
-from fairdeal_play.table.screen import Line, screen
+from fairdeal_play.table.narration import Line
+from fairdeal_play.table.screen import screen
 from fairdeal_play.table.session import Session
 
 TICK_SECONDS = 0.1
@@ -25,6 +26,8 @@ _STYLES = {
     "faint": "ansibrightblack",
     "strong": "bold",
     "result": "bold ansigreen",
+    "sum": "ansigreen",
+    "news": "bold",
     "refusal": "bold ansiyellow",
     "guide": "ansicyan",
     "red": "ansibrightred",

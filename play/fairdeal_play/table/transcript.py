@@ -9,6 +9,7 @@ from queue import Empty, Queue
 
 from fairdeal_play.table import screen
 from fairdeal_play.table.commands import MOVES, Mistake, read_command
+from fairdeal_play.table.narration import Line
 from fairdeal_play.table.session import Session
 
 WIDTH = 80
@@ -22,8 +23,8 @@ class Transcript:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._printed = max(len(session.history) - 4, 0)
-        self._table: list[screen.Line] = []
-        self._reply: list[screen.Line] = []
+        self._table: list[Line] = []
+        self._reply: list[Line] = []
 
     def run(self) -> None:
         session = self._session
@@ -45,8 +46,9 @@ class Transcript:
             if not session.is_over:
                 session.enter(line)
                 self._reply = []
-                if session.page:
-                    print(*session.page, sep="\n")
+                if not session.page_turns:
+                    for part in screen.flowed(map(Line, session.page), WIDTH):
+                        print(part.text)
                 if not line.strip():
                     self._table = []
                 self._show()
@@ -62,14 +64,14 @@ class Transcript:
     def _show(self) -> None:
         """Print whatever has changed."""
         session = self._session
-        for text in session.history[self._printed :]:
-            print(text)
+        for line in session.history[self._printed :]:
+            print(line.text)
         self._printed = len(session.history)
         if session.is_over:
             return
-        table = [*screen.seats(session), *screen.melds(session, WIDTH), *screen.hand(session, WIDTH)]
+        table = [*screen.seats(session, WIDTH), *screen.melds(session, WIDTH), *screen.hand(session, WIDTH)]
         reply = [*screen.reply(session, WIDTH), *screen.guide(session, WIDTH)]
-        lines = [screen.Line(""), screen.heading(session, WIDTH), *table] if table != self._table else []
+        lines = [Line(""), screen.heading(session, WIDTH), *table] if table != self._table else []
         if lines or reply != self._reply:
             lines += reply
         for line in lines:

@@ -5,6 +5,7 @@ It only proposes steps. `View.preview` says whether the rules allow them.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from fairdeal import Meld, Play, Refused, Step, View
@@ -20,16 +21,14 @@ class Turn:
         preview = view.preview(steps, take=take)
         self.hand, self.melds = preview.hand, preview.melds
 
-    @property
+    @cached_property
     def opening_points(self) -> int:
-        leading = [self.steps[index] for index in self._leading()]
-        laid = self.view.preview(leading, take=self.take).melds[len(self.view.melds) :]
-        return sum(meld.points for meld in laid)
+        return self._leading_points(self._merged)
 
     @property
     def owes_discard(self) -> bool:
         """Whether the discard was taken, and is in no new meld yet."""
-        return self.take and not any(self.view.discards[-1] in step.get("cards", ()) for step in self.steps)
+        return self.take and not any(self.view.discards[-1] in step.get("cards", ()) for step in self._merged)
 
     def adding(self, *steps: Step) -> "Turn":
         return Turn(self.view, [*self.steps, *steps], take=self.take)
@@ -52,26 +51,58 @@ class Turn:
                 raise
 
     def play(self, discard: str) -> Play:
-        return Play(discard, self._led_by(self._leading()), self.take)
+        return Play(discard, self._led_by(self._merged, self._leading(self._merged)), self.take)
 
-    def _leading(self) -> list[int]:
+    @cached_property
+    def _merged(self) -> Sequence[Step]:
+        """The steps, with each add to a new meld as a card of that meld, so that it counts as laid.
+
+        An add stays one if it needs a joker that a swap frees, or if the opening would lose by it.
+        """
+        steps = self.steps
+        while merged := next(filter(partial(self._is_as_good, steps), _merges(steps, len(self.view.melds))), None):
+            steps = merged
+        return steps
+
+    def _is_as_good(self, steps: Sequence[Step], merged: Sequence[Step]) -> bool:
+        try:
+            melds = self.view.preview(merged, take=self.take).melds
+        except Refused:
+            return False
+        return melds == self.melds and self._leading_points(merged) >= self._leading_points(steps)
+
+    def _leading_points(self, steps: Sequence[Step]) -> int:
+        leading = [steps[index] for index in self._leading(steps)]
+        return sum(meld.points for meld in self.view.preview(leading, take=self.take).melds[len(self.view.melds) :])
+
+    def _leading(self, steps: Sequence[Step]) -> list[int]:
         """The steps to send first, to count toward an opening: each new meld that needs no joker freed by a swap."""
         leading: list[int] = []
-        for index, step in enumerate(self.steps):
+        for index, step in enumerate(steps):
             if "cards" in step:
                 with suppress(Refused):
-                    self.view.preview(self._led_by([*leading, index]), take=self.take)
+                    self.view.preview(self._led_by(steps, [*leading, index]), take=self.take)
                     leading.append(index)
         return leading
 
-    def _led_by(self, leading: list[int]) -> list[Step]:
+    def _led_by(self, steps: Sequence[Step], leading: list[int]) -> list[Step]:
         """The steps with these moved to the front, and the numbers of the new melds changed to match."""
-        order = leading + [index for index in range(len(self.steps)) if index not in leading]
-        as_sent = [index for index in order if "cards" in self.steps[index]]
+        order = leading + [index for index in range(len(steps)) if index not in leading]
+        as_sent = [index for index in order if "cards" in steps[index]]
         first = len(self.view.melds)
         numbers = {old: first + as_sent.index(index) for old, index in enumerate(sorted(as_sent), first)}
-        steps = [self.steps[index] for index in order]
-        return [{**step, "meld": numbers[step["meld"]]} if step.get("meld") in numbers else step for step in steps]
+        moved = [steps[index] for index in order]
+        return [{**step, "meld": numbers[step["meld"]]} if step.get("meld") in numbers else step for step in moved]
+
+
+def _merges(steps: Sequence[Step], first_new: int) -> Iterator[list[Step]]:
+    """For each add to a new meld, the steps with its card in that meld from the start."""
+    new_melds = dict(enumerate((index for index, step in enumerate(steps) if "cards" in step), first_new))
+    for index, step in enumerate(steps):
+        if step["do"] == "add" and (at := new_melds.get(step["meld"])) is not None:
+            card, cards = step["card"], steps[at]["cards"]
+            longer = {**steps[at], "cards": [card, *cards] if step.get("end") == "low" else [*cards, card]}
+            yield [*steps[:at], longer, *steps[at + 1 : index], *steps[index + 1 :]]
 
 
 class Choice(NamedTuple):
