@@ -134,9 +134,12 @@ class DealExamination(Examination[DealReport]):
 
     # What follows words the report. None of it can raise a fault, or change the verdict.
 
+    def round_in_play(self) -> int | None:
+        return self.log.dealt if self.log.phase == "in_a_round" else None
+
     def placed(self, fault: Fault) -> Finding:
-        is_in_round = fault.event is not None and self.log.phase == "in_a_round"
-        return finding(fault, round=self.log.dealt) if is_in_round else finding(fault)
+        round = self.round_in_play()
+        return finding(fault, round=round) if round and fault.event is not None else finding(fault)
 
     def _noted_rounds(self) -> list[tuple[int, Json]]:
         return [(round, noted) for round, noted in enumerate(self.seen["rounds"] if self.seen else (), 1) if noted]

@@ -10,6 +10,7 @@ from fairdeal.core import FORMAT, Fault, Json, chain_hashes, event_hash, is_sign
 from fairdeal.core.shapes import SIGNATURE
 from fairdeal.verification.report import Finding, Verdict
 
+FORK_FORMAT = f"{FORMAT} fork"
 MOST_EVENTS = 10_000
 KINDS = {"hand": "hand-saudi", "deal": "deal"}
 """Each kind of record's `rules.game`, by the name that commands and listings give it."""
@@ -44,7 +45,11 @@ class Record(NamedTuple):
 
 def read_record(data: bytes, only: str | None = None) -> Record:
     """Pass 1, for a record of any kind, or `only` of one."""
-    document = read_object(data)
+    return record_in(read_object(data), only)
+
+
+def record_in(document: Json, only: str | None = None) -> Record:
+    """The same, once the JSON is parsed."""
     _check_format(document.get("format"))
     events = document.get("events")
     if type(events) is not list or not events:
@@ -82,6 +87,8 @@ def _check_format(name: object) -> None:
         return
     if type(name) is str and re.fullmatch("fairdeal/[0-9]+", name):
         raise Fault("unsupported_format", "other_format", format=name[:40])
+    if name == FORK_FORMAT:
+        raise not_a_record("fork_for_record")
     if name == f"{FORMAT} seen":
         raise not_a_record("seen_for_record")
     raise not_a_record("receipts_for_record" if name == f"{FORMAT} receipts" else "no_format")
@@ -102,6 +109,16 @@ def _check_values(events: list[Any]) -> None:
         raise not_a_record("not_a_value", position=next(n for n, event in enumerate(events) if not is_value(event)))
 
 
+def authenticated_hashes(record: Record, keys: Collection[str]) -> list[str]:
+    """Pass 2: is this what the operator signed, and is that the operator who was named?"""
+    hashes = chain_hashes(record.events)
+    if not is_signed(record.key, "seal", hashes[-1], record.seal):
+        raise Fault("bad_seal", "bad_seal")
+    if keys and record.operator not in keys:
+        raise Fault("wrong_operator", "wrong_operator")
+    return hashes
+
+
 class Examination(ABC, Generic[KindsReport]):
     """What the passes have found out about one record. Each pass is a method that raises a `Fault` or returns.
 
@@ -116,22 +133,13 @@ class Examination(ABC, Generic[KindsReport]):
         self.passed: set[Pass] = set()
         self.fault: Fault | None = None
 
-    def authenticate_record(self) -> None:
-        """Pass 2: is this what the operator signed, and is that the operator who was named?"""
-        record = self.record
-        self.hashes = chain_hashes(record.events)
-        if not is_signed(record.key, "seal", self.hashes[-1], record.seal):
-            raise Fault("bad_seal", "bad_seal")
-        if self.keys and record.operator not in self.keys:
-            raise Fault("wrong_operator", "wrong_operator")
-
     @abstractmethod
     def authenticate_evidence(self) -> None:
         """The rest of pass 2."""
 
-    def check_protocol(self) -> None:
-        """Pass 3, for one event after another."""
-        for n, event in enumerate(self.record.events):
+    def check_protocol(self, length: int | None = None) -> None:
+        """Pass 3, for one event after another: all of them, or the first `length`."""
+        for n, event in enumerate(self.record.events[:length]):
             try:
                 self.take_event(event, self.hashes[n])
             except Fault as fault:
@@ -152,6 +160,10 @@ class Examination(ABC, Generic[KindsReport]):
     @abstractmethod
     def doubts(self) -> Iterable[Fault]:
         """Why a record with no fault is still unconfirmed, the key aside."""
+
+    @abstractmethod
+    def round_in_play(self) -> int | None:
+        """The round that is being played after the events that pass 3 has accepted."""
 
     @abstractmethod
     def placed(self, fault: Fault) -> Finding:

@@ -126,6 +126,9 @@ class HandExamination(Examination[Report]):
 
     # What follows fills in the report. None of it can raise a fault, or change the verdict.
 
+    def round_in_play(self) -> int | None:
+        return len(self.log.seeds) + 1 if self.log.phase == "playing" else None
+
     def placed(self, fault: Fault) -> Finding:
         events, where = self.record.events, {}
         if fault.event is not None and fault.event < len(events):

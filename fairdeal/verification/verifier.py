@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Any, cast
 
 from fairdeal.core import Fault
 from fairdeal.hand import Policies, known_policies
-from fairdeal.verification.examination import KINDS, Examination, Pass, read_record
+from fairdeal.verification.examination import (
+    FORK_FORMAT,
+    KINDS,
+    Examination,
+    Pass,
+    authenticated_hashes,
+    read_object,
+    record_in,
+)
+from fairdeal.verification.fork import examine_fork, read_fork
 from fairdeal.verification.hand import HandExamination
 from fairdeal.verification.report import Finding, Report, Verdict, finding
 
@@ -37,13 +46,17 @@ def examine_either(
     only: str | None = None,
     policies: Policies | None = None,
 ) -> "ExaminedGame | ExaminedDeal":
-    """Whichever kind the record is, or `only` one."""
+    """Whichever kind the record is, or `only` one. A fork file's examination is of its first record."""
     policies, is_deal = known_policies(policies), only == "deal"
     examination: Any
     try:
         # Pass 1: the record, and then its kind reads the player's evidence.
         # One that names no kind is taken for Hand's unless a deal was asked for, and pass 3 refuses its event 0.
-        record = read_record(data, only)
+        document = read_object(data)
+        if fork := document.get("format") == FORK_FORMAT and read_fork(document, only):
+            record, evidence = fork.first, None
+        else:
+            record = record_in(document, only)
         is_deal = is_deal or record.kind == KINDS["deal"]
         if is_deal:
             examination = _deals().DealExamination(record, keys, evidence)
@@ -52,7 +65,13 @@ def examine_either(
     except Fault as fault:
         blank = _deals().DealReport if is_deal else Report
         return blank(verdict="unreadable", findings=(finding(fault),)), None
-    run_passes(examination)
+    try:
+        if fork:
+            examine_fork(examination, fork)
+        else:
+            run_passes(examination)
+    except Fault as fault:
+        examination.fault = fault
     return examination.report(*judge(examination)), examination
 
 
@@ -65,21 +84,18 @@ def _deals() -> Any:
 
 def run_passes(examination: Examination[Any]) -> None:
     """Passes 2 to 5. The first fault stops them."""
-    try:
-        examination.authenticate_record()
-        examination.authenticate_evidence()
-        examination.passed.add(Pass.AUTHENTICATE)
+    examination.hashes = authenticated_hashes(examination.record, examination.keys)
+    examination.authenticate_evidence()
+    examination.passed.add(Pass.AUTHENTICATE)
 
-        examination.check_protocol()
-        examination.passed.add(Pass.PROTOCOL)
+    examination.check_protocol()
+    examination.passed.add(Pass.PROTOCOL)
 
-        examination.check_replay()
-        examination.passed.add(Pass.REPLAY)
+    examination.check_replay()
+    examination.passed.add(Pass.REPLAY)
 
-        examination.compare_evidence()
-        examination.passed.add(Pass.RECEIPTS)
-    except Fault as fault:
-        examination.fault = fault
+    examination.compare_evidence()
+    examination.passed.add(Pass.RECEIPTS)
 
 
 def judge(examination: Examination[Any]) -> tuple[Verdict, list[Finding]]:
@@ -88,6 +104,7 @@ def judge(examination: Examination[Any]) -> tuple[Verdict, list[Finding]]:
     if examination.fault and Pass.AUTHENTICATE not in examination.passed:
         return "tampered", [finding(examination.fault)]
     if examination.fault:
-        return "violation", [examination.placed(examination.fault), *unpinned]
+        placed = finding if examination.fault.code == "fork" else examination.placed  # a fork is no one event's
+        return "violation", [placed(examination.fault), *unpinned]
     doubts = [*map(finding, examination.doubts()), *unpinned]
     return ("unconfirmed" if doubts else "verified"), doubts

@@ -27,6 +27,11 @@ def check_whole(api, unfinished_state):
     assert fairdeal.verify(json.dumps(records[0]).encode(), keys=sample["keys"]).verdict == "verified"
     assert ok(api.operator("GET", f"/v1/games/{games[0]['game']}/refusals"))["refusals"] == sample["refusals"]
     assert api.call("GET", f"/v1/games/{sample['erased']}").status_code == 410
+    for game in games:
+        headers = api.call("GET", f"/v1/games/{game['game']}").headers
+        assert headers.get("Fairdeal-Frozen") == ("true" if game["state"] == "frozen" else None)
+        assert headers["Cache-Control"] == "no-store"
+        assert "Fairdeal-Frozen" in headers["Access-Control-Expose-Headers"]
     seat = Seat(api, games[-1], secret=sample["test_only_seat_secret"])
     assert seat.view()["receipt"] == sample["receipt"]
     return seat

@@ -63,8 +63,12 @@ class Host:
             raise
 
     def record(self, game: str) -> str:
+        return self.record_and_state(game)[0]
+
+    def record_and_state(self, game: str) -> tuple[str, str]:
         with self._doubting_absence():
-            return games.record(self.database, self.vault.keys, game)
+            row = games.find(self.database, game)
+            return games.record_of(self.database, self.vault.keys, row), row.state
 
     def stored(self, mark: games.Mark) -> None:
         """This worker has stored events."""

@@ -18,6 +18,14 @@ from fairdeal_api.store import LIVE
 
 routes = Blueprint("anyone", "No credentials are needed")
 
+FROZEN_HEADER = "Fairdeal-Frozen"
+_FROZEN = {
+    FROZEN_HEADER: {
+        "description": "Only for a frozen game, which will never go on. Nobody signs it",
+        "schema": {"type": "string", "enum": ["true"]},
+    }
+}
+
 
 class ResumingSchema(Schema):
     after = whole("In place of `after`, as an EventSource sends it when it reconnects", -1, data_key="Last-Event-ID")
@@ -33,14 +41,18 @@ def keys() -> Response:
 
 
 @routes.get("/v1/games/<game>")
-@routes.answers("EitherRecord", 404, 410)
+@routes.answers("EitherRecord", 404, 410, headers=_FROZEN)
 def record(game: str) -> Response:
     """A game's or a deal's record so far, sealed."""
     admit_anyone()
     if not HASH.fits(game) and "text/html" in request.accept_mimetypes.values():  # a browser, at a pasted link
         with suppress(BadInput):
             return Response(status=302, headers={"Location": read_game(game)})
-    return answer(host().record(game_id(game)))
+    text, state = host().record_and_state(game_id(game))
+    response = answer(text)
+    if state == "frozen":
+        response.headers[FROZEN_HEADER] = "true"
+    return response
 
 
 @routes.get("/v1/games/<game>/follow")

@@ -66,14 +66,14 @@ export class DealExamination {
     if (seen && seen.game !== record.hashes[0]) throw new Fault("wrong_game", "seen_other_game", { game: seen.game });
   }
 
-  /** Pass 3: shapes, order, commitments and the cards of reshuffles. */
-  async checkProtocol() {
+  /** Pass 3: shapes, order, commitments and the cards of reshuffles, of the first `length` events. */
+  async checkProtocol(length = this.record.events.length) {
     const { events, hashes } = this.record;
-    for (const [n, event] of events.entries()) {
+    for (const [n, event] of events.slice(0, length).entries()) {
       try {
         this.log = await this.log.extended(event, hashes[n]);
       } catch (error) {
-        throw asFault(error).at(n, { round: this.log.phase === "in_a_round" ? this.log.dealt : null });
+        throw asFault(error).at(n, { round: this.roundInPlay() });
       }
     }
   }
@@ -109,6 +109,11 @@ export class DealExamination {
   }
 
   // No verdict depends on what follows.
+
+  /** The round that is being played at the end of the log, or null. */
+  roundInPlay() {
+    return this.log.phase === "in_a_round" ? this.log.dealt : null;
+  }
 
   /** @returns {{code: string, facts: Facts}[]} What the app's notes cover, and what they do not. */
   notes() {

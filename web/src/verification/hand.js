@@ -45,6 +45,8 @@ export class HandExamination {
   fault = null;
   /** @type {Receipt[]} */
   receipts = [];
+  /** How many events pass 3 accepted. */
+  accepted = 0;
   /** Empty until pass 3 has succeeded. */
   log = new Log();
   /** Empty until pass 4 has run. It stops at a fault. */
@@ -73,9 +75,15 @@ export class HandExamination {
     if (signed.includes(false)) throw new Fault("bad_receipt", "bad_receipt", { number: signed.indexOf(false) + 1 });
   }
 
-  /** Pass 3: shapes, order, players' signatures and commitments. */
-  async checkProtocol() {
-    this.log = await this.log.extended(this.record.events, this.record.hashes);
+  /** Pass 3: shapes, order, players' signatures and commitments, of the first `length` events. */
+  async checkProtocol(length = this.record.events.length) {
+    try {
+      this.log = await this.log.extended(this.record.events.slice(0, length), this.record.hashes);
+      this.accepted = length;
+    } catch (error) {
+      this.accepted = asFault(error).event ?? 0;
+      throw error;
+    }
   }
 
   /** Pass 4: deal each round whose seed is revealed, and play it out. */
@@ -126,9 +134,15 @@ export class HandExamination {
 
   // No verdict depends on what follows.
 
+  /** The round that is being played at the end of the log, or null. */
+  roundInPlay() {
+    return this.log.phase === "playing" ? this.log.scored + 1 : null;
+  }
+
   /** @returns {{code: string, facts: Facts}[]} */
   notes() {
     const { log, receipts } = this;
+    if (this.passed < 3) return [];
     /** @type {(code: string, counts: (event: GameEvent, seat: number) => boolean) => {code: string, facts: Facts}[]} */
     const bySeat = (code, counts) =>
       SEATS.map((seat) => ({ code, facts: { seat, count: log.events.filter((event) => counts(event, seat)).length } }));
@@ -151,8 +165,7 @@ export class HandExamination {
 
   /** The house rules and the seats, from the events that pass 3 accepted, and the results that pass 4 worked out. */
   figures() {
-    const { events } = this.record;
-    const accepted = /** @type {GameEvent[]} */ (this.passed === 2 ? events.slice(0, this.fault?.event ?? 0) : this.log.events);
+    const accepted = /** @type {GameEvent[]} */ (this.record.events.slice(0, this.accepted));
     const seats = accepted
       .filter((event) => event.type === "join" || event.type === "bot")
       .map((event) => ({ seat: event.seat, name: event.name, policy: event.type === "bot" ? event.policy : null }))

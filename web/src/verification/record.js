@@ -24,6 +24,7 @@ import { excerpt } from "../messages/escaping.js";
 
 export const FORMAT = "fairdeal/1";
 export const RECEIPTS_FORMAT = "fairdeal/1 receipts";
+export const FORK_FORMAT = "fairdeal/1 fork";
 const MAX_EVENTS = 10_000;
 
 /** Each kind of record's `rules.game`, by the name that commands give it. */
@@ -44,14 +45,21 @@ export function readObject(data) {
  * Pass 1.
  * @param {Uint8Array | string} data
  * @param {Kind | null} [only] The kind that was asked for, if not either.
+ */
+export const readRecord = async (data, only) => recordIn(readObject(data), only);
+
+/**
+ * The same, once the JSON is parsed.
+ * @param {Record<string, any>} document
+ * @param {Kind | null} [only]
  * @returns {Promise<SealedRecord>}
  */
-export async function readRecord(data, only) {
-  const document = readObject(data);
+export async function recordIn(document, only) {
   const { format, events, seal } = document;
   if (typeof format === "string" && format !== FORMAT && /^fairdeal\/[0-9]+$/.test(format)) {
     throw new Fault("unsupported_format", "other_format", { format: excerpt(format) });
   }
+  if (format === FORK_FORMAT) throw notARecord("fork_for_record");
   if (format === SEEN_FORMAT) throw notARecord("seen_for_record");
   if (format !== FORMAT) throw notARecord(format === RECEIPTS_FORMAT ? "receipts_for_record" : "no_format");
   if (!Array.isArray(events) || events.length === 0) throw notARecord("no_events");

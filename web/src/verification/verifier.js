@@ -3,10 +3,12 @@ import { asFault, Fault } from "../core/faults.js";
 import { requireEd25519 } from "../core/keys.js";
 import { Formatter } from "../messages/formatter.js";
 import { DealExamination } from "./deal.js";
+import { examineFork, readFork } from "./fork.js";
 import { HandExamination } from "./hand.js";
-import { authenticateRecord, KINDS, readRecord } from "./record.js";
+import { authenticateRecord, FORK_FORMAT, KINDS, readObject, recordIn } from "./record.js";
 import { blankDealReport, blankReport, findingOf } from "./report.js";
 
+/** @import { Fork } from "./fork.js" */
 /** @import { Kind } from "./record.js" */
 /** @import { DealReport, DealVerdict, Report, Verdict } from "./report.js" */
 /** @typedef {HandExamination | DealExamination} Examination Each kind of record has the same methods. */
@@ -16,8 +18,8 @@ import { blankDealReport, blankReport, findingOf } from "./report.js";
  * @property {Uint8Array | string} [receipts] A receipts or evidence file, used in place of the record's own receipts.
  * @property {(progress: {pass: number, passes: number}) => void} [onProgress] Called as each pass, from 1, begins.
  */
-/** @typedef {{report: Report, examination: HandExamination | null}} ExaminedGame */
-/** @typedef {{report: DealReport, examination: DealExamination | null}} ExaminedDeal */
+/** @typedef {{report: Report, examination: HandExamination | null, fork?: Fork | null}} ExaminedGame */
+/** @typedef {{report: DealReport, examination: DealExamination | null, fork?: Fork | null}} ExaminedDeal */
 
 /**
  * A game of Hand, and nothing else.
@@ -35,6 +37,7 @@ export const examineDeal = (data, options) => /** @type {Promise<ExaminedDeal>} 
 
 /**
  * The report on a record of either kind, or `only` one, and, unless it is unreadable, the examination behind it.
+ * A fork file also gives its `fork`, and its examination is of the first record, as far as the second agrees.
  * @param {Uint8Array | string} data
  * @param {Options & {only?: Kind | null}} [options] Each key is written exactly as in a record. For a deal, `receipts` is the app's notes.
  * @returns {Promise<ExaminedGame | ExaminedDeal>}
@@ -42,27 +45,30 @@ export const examineDeal = (data, options) => /** @type {Promise<ExaminedDeal>} 
 export async function examineEither(data, { keys = [], receipts, only, onProgress } = {}) {
   await requireEd25519();
   const begin = (/** @type {number} */ pass) => onProgress?.({ pass, passes: 5 });
-  let examination;
+  let examination, fork;
   let isDeal = only === "deal";
   try {
     // A record that names no game is taken for Hand's unless a deal was asked for, and pass 3 refuses its event 0.
     begin(1);
-    const record = await readRecord(data, only);
+    const document = readObject(data);
+    fork = document.format === FORK_FORMAT ? await readFork(document, only) : null;
+    const record = fork ? fork.records[0] : await recordIn(document, only);
     isDeal ||= record.kind === KINDS.deal;
-    examination = new (isDeal ? DealExamination : HandExamination)(record, receipts ?? null);
+    examination = new (isDeal ? DealExamination : HandExamination)(record, fork ? null : (receipts ?? null));
   } catch (error) {
     const findings = [findingOf(asFault(error))];
     if (isDeal) return { report: blankDealReport("unreadable", findings), examination: null };
     return { report: blankReport("unreadable", findings), examination: null };
   }
-  examination.fault = await runPasses(examination, keys, begin).then(() => null, asFault);
+  begin(2);
+  examination.fault = await (fork ? examineFork(examination, fork, keys) : runPasses(examination, keys, begin)).then(() => null, asFault);
   const keyNamed = keys.length > 0;
   if (examination instanceof DealExamination) {
     const [verdict, faults] = judgeDeal(examination, keyNamed);
-    return { report: { verdict, kind: "deal", ...worded(examination, faults, keyNamed), ...examination.figures() }, examination };
+    return { report: { verdict, kind: "deal", ...worded(examination, faults, keyNamed), ...examination.figures() }, examination, fork };
   }
   const [verdict, faults] = judge(examination, keyNamed);
-  return { report: { verdict, ...worded(examination, faults, keyNamed), ...examination.figures() }, examination };
+  return { report: { verdict, ...worded(examination, faults, keyNamed), ...examination.figures() }, examination, fork };
 }
 
 /**
@@ -72,7 +78,6 @@ export async function examineEither(data, { keys = [], receipts, only, onProgres
  * @param {(pass: number) => void} begin
  */
 async function runPasses(examination, keys, begin) {
-  begin(2);
   await authenticateRecord(examination.record, keys);
   await examination.authenticateEvidence();
   examination.passed = 2;
