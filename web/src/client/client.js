@@ -1,11 +1,12 @@
 // One seat on a server: a Participant, its storage and its connection.
 
+import { deepCopy } from "../core/copies.js";
 import { readGame } from "../inputs/games.js";
 import { Connection } from "./connection.js";
 import { Refused, ServiceError } from "./errors.js";
 import { Invite } from "./invite.js";
 import { Keeper } from "./keeper.js";
-import { following } from "./timing.js";
+import { abort, following } from "./timing.js";
 import { Transport } from "./transport.js";
 
 const LONGEST_WAIT = 30;
@@ -120,7 +121,7 @@ export class Client {
 
   /** What lies face up, worked out from the events. */
   table() {
-    return structuredClone(this.#history.faceUp());
+    return deepCopy(this.#history.faceUp());
   }
 
   /** The text of the file to keep: the record with this seat's receipts. */
@@ -135,7 +136,7 @@ export class Client {
 
   /** Ends every call in progress. The game goes on. */
   close() {
-    this.#closing.abort(new ServiceError("closed", "this client is closed"));
+    abort(this.#closing, new ServiceError("closed", "this client is closed"));
     this.#connection.close();
   }
 
@@ -163,7 +164,7 @@ export class Client {
    */
   async move(move, { signal } = {}) {
     const position = this.#history.position;
-    const fixed = structuredClone(move);
+    const fixed = deepCopy(move);
     return this.#call(signal, (signal) => this.#submit(() => this.#participant.move(fixed, position), signal));
   }
 
@@ -195,7 +196,7 @@ export class Client {
       await this.#connection.during(() => task(joint));
       await this.#keeper.flush();
     });
-    const events = structuredClone(this.#history.log.events.slice(this.#returned + 1));
+    const events = deepCopy(this.#history.log.events.slice(this.#returned + 1));
     this.#returned = this.#history.last;
     return events;
   }

@@ -42,7 +42,10 @@ export class History {
 
   /** Names the point of play that a move is for. Only an `away` or a `back` leaves it as it is. */
   get position() {
-    return this.log.events.findLastIndex(({ type }) => type !== "away" && type !== "back");
+    const { events } = this.log;
+    let n = events.length - 1;
+    while (["away", "back"].includes(events[n]?.type)) n--;
+    return n;
   }
 
   /**

@@ -13,16 +13,25 @@ const PARTS = /^([^.]*)\.([^.]*)\.([^.]*)\.([\w-]*)/;
 const LABEL_END = /\.\.|[^\w.-]|https?:/;
 const LONGEST_FRAGMENT = 600;
 
+/** @param {string} text */
+function isUrl(text) {
+  try {
+    return Boolean(new URL(text));
+  } catch {
+    return false;
+  }
+}
+
 /** A server's address, perhaps with a path, in the form to which routes are added. @param {string} url */
 function serverAddress(url) {
   if (/^[!-~]*$/.test(asciiDigits(url))) url = asciiDigits(url); // in an Arabic name, Arabic digits are part of the name
   const [, origin, path] = /^(https?:\/\/[^/]*)(.*)/is.exec(url) ?? [];
   if (!origin) throw new BadInput("no_scheme");
   if (/[\s\p{C}\\]/u.test(url)) throw new BadInput("space_in_address");
-  if (!URL.canParse(origin)) throw new BadInput("bad_host");
+  if (!isUrl(origin)) throw new BadInput("bad_host");
   if (origin.includes("@")) throw new BadInput("password_in_address");
   if (/[?#]/.test(url)) throw new BadInput("query_in_address");
-  return origin.toLowerCase() + path.replace(/(?<!\/)\/+$/, "");
+  return origin.toLowerCase() + path.replace(/(^|[^/])\/+$/, "$1");
 }
 
 /** The key at the start of some base64url. Words may follow it, but it ends 53 characters after its first `+`. @param {string} encoded */

@@ -1,6 +1,7 @@
 // The player's side of protocol.md section 7, with no I/O, under both Client and Player. Its caller runs one
 // asynchronous call at a time.
 
+import { deepCopy } from "../core/copies.js";
 import { digest } from "../core/encoding.js";
 import { asFault, Fault } from "../core/faults.js";
 import { importKey, keyPair, parseOperatorKey, sign } from "../core/keys.js";
@@ -104,7 +105,7 @@ export class Participant {
 
   view() {
     const { table, hand } = this.#round();
-    return structuredClone(table.view(this.#seat.seat, hand));
+    return deepCopy(table.view(this.#seat.seat, hand));
   }
 
   #round() {

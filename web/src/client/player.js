@@ -1,5 +1,6 @@
 // One seat of Hand for an app that carries the requests and views over its own sockets.
 
+import { deepCopy } from "../core/copies.js";
 import { readGame } from "../inputs/games.js";
 import { readKey } from "../inputs/keys.js";
 import { requireEd25519 } from "../core/keys.js";
@@ -15,7 +16,7 @@ import { Keeper } from "./keeper.js";
 /** A copy that the caller cannot change afterwards. @param {object} answer */
 function ownCopy(answer) {
   try {
-    return structuredClone(answer);
+    return deepCopy(answer);
   } catch {
     throw untrusted("not_a_record", "not_a_view");
   }
@@ -111,7 +112,7 @@ export class Player {
 
   /** The events held after a position. @returns {GameEvent[]} */
   events(after = -1) {
-    return structuredClone(this.#participant.history.log.events.filter(({ n }) => n > after));
+    return deepCopy(this.#participant.history.log.events.filter(({ n }) => n > after));
   }
 
   /** What this seat may see, in the form that a policy takes. */
@@ -121,7 +122,7 @@ export class Player {
 
   /** What lies face up, worked out from the events. */
   table() {
-    return structuredClone(this.#participant.history.faceUp());
+    return deepCopy(this.#participant.history.faceUp());
   }
 
   /** The text of the file to keep: the record with this seat's receipts. */
@@ -161,7 +162,7 @@ export class Player {
    * @returns {Promise<Signed>}
    */
   async move(move) {
-    const [fixed, position] = [structuredClone(move), this.#participant.history.position];
+    const [fixed, position] = [deepCopy(move), this.#participant.history.position];
     return this.#keeper.signing(() => this.#participant.move(fixed, position));
   }
 

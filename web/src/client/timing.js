@@ -21,6 +21,29 @@ export const TIMES = {
   reopen: [0, 1000, 4000, 15_000, 60_000],
 };
 
+/** @type {WeakMap<AbortSignal, unknown>} Signals have no `reason` in Chrome 95 or React Native. */
+const reasons = new WeakMap();
+
+/**
+ * Aborts with a reason that `throwIfAborted` finds on every engine.
+ * @param {AbortController} controller
+ * @param {unknown} reason
+ */
+export function abort(controller, reason) {
+  if (!controller.signal.aborted) reasons.set(controller.signal, reason);
+  controller.abort(reason);
+}
+
+/** @param {AbortSignal} signal One that is aborted. */
+function reasonOf(signal) {
+  return reasons.get(signal) ?? signal.reason ?? Object.assign(new Error("this call was aborted"), { name: "AbortError" });
+}
+
+/** @param {AbortSignal | undefined} signal */
+export function throwIfAborted(signal) {
+  if (signal?.aborted) throw reasonOf(signal);
+}
+
 /**
  * Waits, or rejects as soon as the signal is aborted.
  * @param {number} ms
@@ -29,7 +52,7 @@ export const TIMES = {
  */
 export async function pause(ms, signal, wake) {
   await following([signal, wake], (timed) => new Promise((resolve) => timed.addEventListener("abort", resolve)), ms);
-  signal.throwIfAborted();
+  throwIfAborted(signal);
 }
 
 /**
@@ -42,8 +65,8 @@ export async function pause(ms, signal, wake) {
  */
 export async function following(signals, task, ms) {
   const joint = new AbortController();
-  const follow = () => joint.abort(signals.find((signal) => signal?.aborted)?.reason);
-  for (const signal of signals) signal?.throwIfAborted();
+  const follow = () => abort(joint, reasonOf(/** @type {AbortSignal} */ (signals.find((signal) => signal?.aborted))));
+  signals.forEach(throwIfAborted);
   for (const signal of signals) signal?.addEventListener("abort", follow);
   const timer = ms === undefined ? undefined : setTimeout(() => joint.abort(), ms);
   try {

@@ -2,7 +2,7 @@
 
 import { MAX_BYTES, parseJson } from "../core/json-parser.js";
 import { ServiceError, untrusted } from "./errors.js";
-import { TIMES, following, pause } from "./timing.js";
+import { TIMES, following, pause, throwIfAborted } from "./timing.js";
 
 const RETRIED = [429, 502, 503, 504, 520, 521, 522, 523, 524]; // From 520 on, Cloudflare's.
 
@@ -184,6 +184,6 @@ export class Transport {
     /** @param {AbortSignal} signal */
     const all = (signal) => Promise.race([attempt(signal), spare(held + TIMES.resend, signal), spare(held + 2 * TIMES.resend, signal)]);
     // What `fetch` throws is dropped, as it may quote the request.
-    return following([request.signal], all, held + TIMES.attempt).catch(() => (request.signal.throwIfAborted(), null));
+    return following([request.signal], all, held + TIMES.attempt).catch(() => (throwIfAborted(request.signal), null));
   }
 }

@@ -84,7 +84,7 @@ export function checkShape(event) {
  */
 function faultIn(member, value) {
   const names = Object.keys(RULES);
-  if (member === "rules" && isObject(value) && same(Object.keys(value).sort(), names.toSorted())) {
+  if (member === "rules" && isObject(value) && same(Object.keys(value).sort(), [...names].sort())) {
     const name = String(names.find((name) => !RULES[name].fits(value[name])));
     return faultIn(name, value[name]);
   }

@@ -102,7 +102,7 @@ export class DealLog {
       case "deal":
         return { phase: "in_a_round", reshuffled: [...reshuffled, []] };
       case "reshuffle":
-        return { reshuffled: reshuffled.with(-1, [...reshuffled[dealt - 1], sorted(event.cards)]) };
+        return { reshuffled: [...reshuffled.slice(0, -1), [...reshuffled[dealt - 1], sorted(event.cards)]] };
       case "close":
         return { phase: dealt < this.opening.commitments.length ? "between_rounds" : "after_last_round", closed: dealt };
       default:

@@ -31,7 +31,11 @@ export const copiesOf = (cards, card) => cards.filter((other) => other === card)
 export const sorted = (cards) => [...cards].sort();
 
 /** @type {(cards: string[], card: string) => string[]} The card is among them. */
-export const withoutCard = (cards, card) => cards.toSpliced(cards.indexOf(card), 1);
+export function withoutCard(cards, card) {
+  const rest = [...cards];
+  rest.splice(cards.indexOf(card), 1);
+  return rest;
+}
 
 const PACK = SUITS.flatMap((suit) => [...RANKS.slice(0, 13)].map((rank) => rank + suit));
 

@@ -1,4 +1,5 @@
 // Sets and runs, and the steps that change them: "Melds" and "Steps" in rules.md.
+import { withItem } from "../core/copies.js";
 import { Fault } from "../core/faults.js";
 import { cardAt, HIGH_ACE, isReal, JOKER, LOW_ACE, placeOf, pointsAt, SUITS, valueOf } from "./cards.js";
 
@@ -117,7 +118,7 @@ function swapped(meld, card) {
   if (meld.do === "set" && cards.length === 3 && cards.includes(JOKER)) throw illegal("swap_from_three");
   const swap = swapsOf(meld).find((other) => other.card === card);
   if (!swap) throw illegal("no_joker_for_card", { cards, card });
-  return cards.with(swap.index, card);
+  return withItem(cards, swap.index, card);
 }
 
 /**
@@ -133,5 +134,5 @@ export function meldsAfter(melds, step) {
   const meld = melds[step.meld];
   if (!meld) throw illegal("no_such_meld", { meld: step.meld });
   const cards = step.do === "add" ? added(meld, step) : swapped(meld, step.card);
-  return melds.with(step.meld, { do: meld.do, cards });
+  return withItem(melds, step.meld, { do: meld.do, cards });
 }

@@ -1,4 +1,5 @@
 // One round with every card known: the table, the four hands and the stock.
+import { withItem } from "../core/copies.js";
 import { hmacUnder, shuffle } from "../core/shuffle.js";
 import { isReal, SEATS, sorted, valueOf } from "./cards.js";
 import { illegal } from "./melds.js";
@@ -54,7 +55,7 @@ export class Round {
     }
     this.received = this.stock[0];
     this.stock = this.stock.slice(1);
-    this.hands = this.hands.with(seat, [...this.hands[seat], this.received]);
+    this.hands = withItem(this.hands, seat, [...this.hands[seat], this.received]);
   }
 
   /**
@@ -62,7 +63,7 @@ export class Round {
    * @param {Play} play
    */
   play(seat, play) {
-    this.hands = this.hands.with(seat, /** @type {string[]} */ (this.table.play(seat, play, this.hands[seat])));
+    this.hands = withItem(this.hands, seat, /** @type {string[]} */ (this.table.play(seat, play, this.hands[seat])));
   }
 
   /**
@@ -73,7 +74,7 @@ export class Round {
     if (!this.table.drawn && !this.table.firstTurn) await this.draw(seat);
     this.table.timeout(seat, discard);
     if (discard !== this.received) throw illegal("timeout_discard", { expected: this.received, found: discard });
-    this.hands = this.hands.with(seat, this.hands[seat].slice(0, -1));
+    this.hands = withItem(this.hands, seat, this.hands[seat].slice(0, -1));
   }
 }
 

@@ -1,4 +1,5 @@
 // What lies face up in a round, and whether a move is legal: "A turn" in rules.md.
+import { withItem } from "../core/copies.js";
 import { JOKER, SEATS, withoutCard } from "./cards.js";
 import { illegal, meldPoints, meldsAfter } from "./melds.js";
 
@@ -114,7 +115,7 @@ export class Table {
     }
     this.stock--;
     this.drawn = true;
-    this.handSizes = this.handSizes.with(seat, this.handSizes[seat] + 1);
+    this.handSizes = withItem(this.handSizes, seat, this.handSizes[seat] + 1);
   }
 
   /**
@@ -172,7 +173,7 @@ export class Table {
     if (points < bar && !(isHand && !this.rules.hand_needs_bar)) {
       throw points === 0 ? illegal("open_first", { bar }) : illegal("below_bar", { points, bar });
     }
-    this.opened = this.opened.with(this.turn, true);
+    this.opened = withItem(this.opened, this.turn, true);
     if (this.rules.rising) this.bar = points + 1;
   }
 
@@ -181,7 +182,7 @@ export class Table {
    * @param {number} size The new size of the hand whose turn it is.
    */
   #endTurn(discard, size) {
-    this.handSizes = this.handSizes.with(this.turn, size);
+    this.handSizes = withItem(this.handSizes, this.turn, size);
     this.discards = [...this.discards, discard];
     this.firstTurn = this.drawn = false;
     this.turn = (this.turn + 1) % 4;

@@ -17,29 +17,38 @@ const TIME = /[0-9]{1,2}(?:(?::[0-9]{2})+(?: ?[ap]m)?| [ap]m)/.source;
 const DATE = /[0-9]{1,2}\/[0-9]{1,2}|(?:[0-9]{1,2}[.-]){2}20[0-9]{2}|20[0-9]{2}(?:[/.-][0-9]{1,2}){2}/.source;
 /** 0501234567 or 966 50 123 4567, unless more of an id follows. */
 const PHONE = /(?:0|(?:00)?966 ?)[0-9]{2}(?:[0-9]{7,8}|[ -][0-9]{3}[ -][0-9]{4})(?![ -][0-9a-f]{4})/.source;
-/** After a long run of digits, an English word with no letter past f. */
-const WORD = /(?<=[0-9a-f]{17}\s)(?:(?:a|be)(?= [a-z])|ace|add|bad|bed|beef|cafe|dad|dead|deaf|face|fade|fed|fee|feed)/.source;
+/** An English word with no letter past f. It counts only after a long run of digits. */
+const WORD = /(?:a|be)(?= [a-z])|ace|add|bad|bed|beef|cafe|dad|dead|deaf|face|fade|fed|fee|feed/.source;
+const LONG_RUN = /[0-9a-f]{17}\s/;
 /** What is made of an id's digits, but must not complete one that was cut. */
-const PROSE = new RegExp(`(?<![^\\s[(])(?:${TIME}|${DATE}|${PHONE}|${WORD})(?![0-9a-z]|\\.[0-3]\\.[0-9a-f]{8})`, "g");
+const PROSE = new RegExp(`(^|[\\s[(])(?:${TIME}|${DATE}|${PHONE}|(${WORD}))(?![0-9a-z]|\\.[0-3]\\.[0-9a-f]{8})`, "g");
 /** One id, pasted again with no space. */
-const DOUBLED = /(?<![0-9a-f])([0-9a-f]{64})\1+/g;
+const DOUBLED = /(^|[^0-9a-f])([0-9a-f]{64})\2+/g;
 /** 64 digits: together, or else parted by spaces and hyphens. */
-const ID = /(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])|(?<![0-9a-z])[0-9a-f](?:[ -]{0,2}[0-9a-f]){63}(?![0-9a-z])/g;
+const ID = /(^|[^0-9a-f])([0-9a-f]{64})(?![0-9a-f])|(^|[^0-9a-z])([0-9a-f](?:[ -]{0,2}[0-9a-f]){63})(?![0-9a-z])/g;
 /** What a damaged id leaves behind. */
 const PIECE_OF_ID = /[0-9a-f]{8,}/g;
 /** A user's name and password in an address. */
-const PASSWORD = /(?<=:\/\/)[^/]*@/g;
+const PASSWORD = /:\/\/[^/]*@/g;
 const PASTED = "(pasted text)";
 
 /** @param {string} text */
 const lowered = (text) => asciiDigits(cleaned(text)).toLowerCase();
 
+/** @param {string} text */
+function withoutProse(text) {
+  return text.replace(PROSE, (found, before, word, index) => {
+    const isProse = !word || LONG_RUN.test(text.substring(index - 17, index + 1));
+    return isProse ? `${before};` : found;
+  });
+}
+
 /** The id of the one game in the text. Anything else throws `BadInput`. @param {string} text */
 export function readGame(text) {
-  text = lowered(text).replace(PROSE, ";").replace(/\s+/g, " ");
-  text = text.replace(TOKEN, "$1").replace(NOT_IDS, "?").replace(DOUBLED, "$1");
-  const [game, other] = new Set(text.match(ID)?.map((found) => found.replace(/[ -]/g, "")));
-  const pieces = text.replace(ID, ";").match(PIECE_OF_ID);
+  text = withoutProse(lowered(text)).replace(/\s+/g, " ");
+  text = text.replace(TOKEN, "$1").replace(NOT_IDS, "?").replace(DOUBLED, "$1$2");
+  const [game, other] = new Set([...text.matchAll(ID)].map((found) => found[2] ?? found[4].replace(/[ -]/g, "")));
+  const pieces = text.replace(ID, "$1$3;").match(PIECE_OF_ID);
   if (game) {
     const damaged = pieces?.some((piece) => piece.length > 40 && !game.includes(piece));
     if (other || damaged) throw new BadInput("two_games");
@@ -58,7 +67,7 @@ export function withoutSecrets(text) {
     return PASTED;
   }
   if (line.includes("private key") || line.match(TOKEN) || INVITE.test(unspaced(line))) return PASTED;
-  return text.replace(PASSWORD, "");
+  return text.replace(PASSWORD, "://");
 }
 
 /**

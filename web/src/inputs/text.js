@@ -11,10 +11,12 @@ const CHARACTER_CODE = /(?:\\u00|&#x)([2-7][0-9a-f]);?|&#([3-9][0-9]);/gi;
 const COLOUR = /\x1b\[[0-9;]*m/g; // eslint-disable-line no-control-regex
 /** Before punctuation, as Markdown, JSON and shells escape it. */
 const BACKSLASH = /\\(?![A-Za-z0-9])/g;
-/** Mail's quoting, and the sides of a box in a terminal. */
-const MARGIN = /(?<![^\s>])>|>(?=\s)|[\u2500-\u257f]/g;
+/** Mail's quoting: any > but one that is inside a word. */
+const QUOTING = /([^\s>]>(?!\s))|>/g;
+/** The sides of a box in a terminal. */
+const BOX = /[\u2500-\u257f]/g;
 /** What raw mail adds: = where it wraps a line, and 3D after a real =. An id in capitals may start with 3D itself. */
-const QUOTED_PRINTABLE = /=(?=\n)|(?<==)3D(?=[0-9=\n]*[a-f])/g;
+const QUOTED_PRINTABLE = /=(?=\n)|(=)3D(?=[0-9=\n]*[a-f])/g;
 /** The * that Proofpoint's wrapper puts for a link's #. */
 const PROOFPOINT_HASH = /(\/join|\/verify)\*(?=game=|[0-9a-f]{8})/g;
 const MOST_WRAPPERS = 3;
@@ -46,7 +48,8 @@ export function cleaned(text) {
   }
   text = text.replace(CHARACTER_CODE, (_, hex, decimal) => String.fromCharCode(hex ? parseInt(hex, 16) : Number(decimal)));
   text = visible(text.normalize("NFKC")).replaceAll("\r\n", "\n").replaceAll("\r", "\n");
-  text = text.replace(BACKSLASH, "").replace(QUOTED_PRINTABLE, "").replace(MARGIN, " ").replace(PROOFPOINT_HASH, "$1#");
+  text = text.replace(BACKSLASH, "").replace(QUOTED_PRINTABLE, "$1");
+  text = text.replace(QUOTING, (_, inWord) => inWord ?? " ").replace(BOX, " ").replace(PROOFPOINT_HASH, "$1#");
   return text.split("\n").map((line) => line.trim().replace(/\s+/g, " ")).join("\n");
 }
 
