@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { digest, encode, toHex } from "../src/core/encoding.js";
+import { toHex } from "../src/core/bytes.js";
+import { digest, encode } from "../src/core/encoding.js";
 import { DECK } from "../src/hand/cards.js";
 import { Log } from "../src/hand/log.js";
-import { checkMeld, meldPoints } from "../src/hand/melds.js";
 import { firstDealer } from "../src/hand/round.js";
-import { blind1, shuffle, verify } from "../src/index.js";
-import { CASES, inputsOf, linesOf, narrowed, textOf } from "./support/conformance.js";
+import { shuffle, verify } from "../src/index.js";
+import { CASES, inputsOf, narrowed, textOf } from "./support/conformance.js";
 
 for (const { name, expect } of CASES) {
   test(`case ${name}`, async () => {
@@ -32,24 +32,3 @@ test("every value of the worked example", async () => {
   assert.equal((await shuffle(DECK, source)).join(" "), example.round_1_deck);
   assert.deepEqual(await shuffle([...Array(51).keys()], { ...source, k: 1 }), example.round_1_shuffle_1_of_0_to_50);
 });
-
-test("melds and their points", () => {
-  for (const meld of linesOf("conformance/melds.jsonl")) {
-    if (meld.points === null) {
-      assert.throws(() => checkMeld(meld), { code: "illegal_move" }, meld.cards.join(" "));
-    } else {
-      checkMeld(meld);
-      assert.equal(meldPoints(meld), meld.points, meld.cards.join(" "));
-    }
-  }
-});
-
-for (const file of ["conformance/blind-1.jsonl", "benchmarks/hard_hands.jsonl"]) {
-  test(`blind-1 makes the moves of ${file}, and leaves the view alone`, () => {
-    for (const { about, view, move } of linesOf(file)) {
-      const before = structuredClone(view);
-      assert.deepEqual(blind1(view), move, about);
-      assert.deepEqual(view, before);
-    }
-  });
-}

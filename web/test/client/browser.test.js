@@ -17,7 +17,7 @@ const skip = !executablePath && !process.env.TESTS_NEED_EVERYTHING && "chromium 
 const playUntil = async (/** @type {{link: string, round: number}} */ { link, round }) => {
   const { Client, blind1 } = await import(`${location.origin}/src/index.js`);
   const storage = { get: localStorage.getItem.bind(localStorage), set: localStorage.setItem.bind(localStorage) };
-  const client = await Client.join(link, { storage, name: "متصفح" });
+  const client = await Client.join(link, { storage, name: "متصفح", allowHttp: !isSecureContext });
   while (!client.finished && client.table().round < round) {
     await (client.due === "move" ? client.move(blind1(client.view())) : client.wait());
   }
@@ -32,12 +32,13 @@ async function addressOf(listener) {
 }
 
 assert.ok(skip || executablePath, "chromium is not on the PATH");
-const [server, browser] = skip ? [] : await Promise.all([startServer(), chromium.launch({ executablePath, args: ["--disable-background-networking"] })]);
+const args = ["--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP lan.test 127.0.0.1"];
+const [server, browser] = skip ? [] : await Promise.all([startServer(), chromium.launch({ executablePath, args })]);
 after(() => Promise.all([browser?.close(), server?.stop()]));
 
 const app = await addressOf(
   createServer(async ({ url = "" }, response) => {
-    const script = /^\/src\/[\w/-]+\.js$/.test(url);
+    const script = /^\/(src|node_modules\/@noble)\/[\w/-]+\.js$/.test(url);
     response.setHeader("Content-Type", script ? "text/javascript" : "text/html");
     response.end(script ? await readFile(join(ROOT, "web", url)) : "<!doctype html><title>An app</title>");
   }),
@@ -85,6 +86,35 @@ test("in Chromium, from another origin, a second tab resumes the seat and a relo
   const { verdict, evidence } = await tabs[0].evaluate(playUntil, { link, round: 4 });
   assert.equal(verdict, "verified");
   assert.equal((await pythonReport(t, evidence, server.key)).verdict, "verified");
+});
+
+test("on a LAN address without TLS, and without what Chrome 95 lacks, a client plays a game and its waits can be ended", { skip }, async (t) => {
+  const onLan = (/** @type {string} */ url) => url.replace("127.0.0.1", "lan.test");
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  await page.goto(onLan(app));
+  await page.addScriptTag({ type: "importmap", content: JSON.stringify({ imports: { "@noble/": "/node_modules/@noble/" } }) });
+  const lacks = await page.evaluate(() => {
+    for (const name of ["with", "toSorted", "toSpliced", "toReversed", "findLast", "findLastIndex"]) delete Array.prototype[name];
+    for (const name of ["reason", "throwIfAborted"]) delete AbortSignal.prototype[name];
+    for (const [owner, name] of [[AbortSignal, "any"], [AbortSignal, "timeout"], [URL, "canParse"], [globalThis, "structuredClone"]]) delete owner[name];
+    return [typeof crypto.subtle, typeof navigator.locks];
+  });
+  assert.deepEqual(lacks, ["undefined", "undefined"]);
+  const { verdict, evidence } = await page.evaluate(playUntil, { link: onLan((await server.openTable()).links[0]), round: 4 });
+  assert.equal(verdict, "verified");
+  assert.equal((await pythonReport(t, evidence, server.key)).verdict, "verified");
+
+  const ended = await page.evaluate(async (link) => {
+    const { Client } = await import(`${location.origin}/src/index.js`);
+    const client = await Client.join(link, { storage: new Map(), name: "South", allowHttp: true });
+    const controller = new AbortController();
+    const [aborted, closed] = [client.wait({ signal: controller.signal }), client.wait()].map((wait) => wait.catch((error) => error));
+    controller.abort();
+    client.close();
+    return [(await aborted).name, (await closed).code];
+  }, onLan((await server.openTable({ computers: [2, 3] })).links[0]));
+  assert.deepEqual(ended, ["AbortError", "closed"]);
 });
 
 test("all the moves of a page on another origin take one preflight, and watching takes no request", { skip }, async (t) => {

@@ -16,23 +16,27 @@ after(() => Promise.all([server.stop(), rm(cwd, { recursive: true, force: true }
 await run("npm", ["pack", "--pack-destination", cwd], { cwd: web });
 const [tarball] = await readdir(cwd);
 await writeFile(join(cwd, "package.json"), JSON.stringify({ private: true, type: "module" }));
-await run("npm", ["install", "--offline", "--no-audit", "--no-fund", `./${tarball}`], { cwd });
+await run("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", `./${tarball}`], { cwd });
 
-test("the package holds what a user needs, and brings nothing with it", async () => {
+test("the package holds what a user needs, and brings only noble with it", async () => {
   const packages = (await readdir(join(cwd, "node_modules"))).filter((name) => !name.startsWith("."));
-  assert.deepEqual(packages, ["fairdeal"]);
+  assert.deepEqual(packages, ["@noble", "fairdeal"]);
+  assert.deepEqual((await readdir(join(cwd, "node_modules", "@noble"))).sort(), ["curves", "hashes"]);
   const held = await readdir(join(cwd, "node_modules", "fairdeal"));
   assert.deepEqual(held.sort(), ["LICENSE", "README.md", "bin", "examples", "package.json", "src", "types"]);
 });
 
-test("the example plays a game, and the installed command verifies its evidence", async () => {
+test("the example plays a game, and the installed command verifies its evidence with WebCrypto and without", async () => {
   const { game, links } = await server.openTable();
   for (const name of ["play.js", "file-storage.js"]) await copyFile(join(web, "examples", name), join(cwd, name));
   const { stdout } = await run(process.execPath, ["play.js", links[0], "seats"], { cwd });
   assert.match(stdout, /^(Round \d: .+\n){3}verified: /);
   const command = join(cwd, "node_modules", ".bin", "fairdeal-verify");
-  const report = await run(command, [join("seats", `${game}-0.json`), "--key", server.key, "--json"], { cwd });
-  assert.equal(JSON.parse(report.stdout).verdict, "verified");
+  for (const NODE_OPTIONS of ["", "--import=data:text/javascript,delete(globalThis.crypto)"]) {
+    const env = { ...process.env, NODE_OPTIONS };
+    const report = await run(command, [join("seats", `${game}-0.json`), "--key", server.key, "--json"], { cwd, env });
+    assert.equal(JSON.parse(report.stdout).verdict, "verified");
+  }
 });
 
 test("the examples of the integrator's guide run in order", async () => {
