@@ -31,6 +31,8 @@ def test_every_case_as_json_and_in_words_that_claim_no_more_than_the_deal(capsys
         assert main([*deal(name), "--json"]) == EXIT_STATUS[verdict], name
         assert narrowed(json.loads(capsys.readouterr().out), found["expect"]) == found["expect"], name
         main([*deal(name), "--round", "1", "--derive", "1"])
+        assert capsys.readouterr().out.startswith(f"{verdict.upper().replace('_', ' ')}: "), name
+        main(deal(name))
         text = " ".join(capsys.readouterr().out.split())
         assert text.startswith(f"{verdict.upper().replace('_', ' ')}: "), name
         assert ("What to do next" in text) == (verdict != "deal_verified"), name
@@ -80,8 +82,8 @@ def test_the_printed_commands_give_the_records_values_whatever_its_text(tmp_path
         assert result in subprocess.check_output(["bash", "-c", command], cwd=tmp_path, text=True).split()
     assert not (tmp_path / "made").exists()
     assert "\u202e" not in done.stdout
-    assert "Deck: these 2 cards a B2" in prose(done)
-    assert prose(done).endswith(f"stock 1: {' '.join(stock)}")
+    assert "Deck: these 2 cards a B2" in prose(run(tmp_path / "deal.json"))
+    assert f"stock 1: {' '.join(stock)} Why No operator's key" in prose(done)
 
 
 def test_the_notes_in_a_link_are_compared_and_never_dropped(server, capsys):

@@ -61,13 +61,16 @@ def test_a_live_hand_is_never_shown(flags, misdated):
     done = run("-", "--key", game.key.public, "--round=1", "--derive=1", *flags, input=game.file(0).decode())
     assert done.returncode == (1 if misdated else 3)
     assert "secret until it is scored" in prose(done)
-    assert not set(receipt["hand"]) & set(re.findall(r"\w+", done.stdout.replace(game.key.public, "")))
-    assert "confirmed" not in statuses(done)
+    whole = run("-", "--key", game.key.public, *flags, input=game.file(0).decode())
+    text = (done.stdout + whole.stdout).replace(game.key.public, "").replace("10", "T")
+    assert not set(receipt["hand"]) & set(re.findall(r"\w+", text.translate(str.maketrans("♠♥♦♣", "SHDC"))))
+    assert "confirmed" not in statuses(whole)
 
 
 def test_names_cannot_command_the_terminal(game, evidence):
     named = evidence.rename(evidence.with_name("\x1b[2J\n\u202e.json"))
     text = run(named, "--key", game.key.public, "--round=1", "--derive=1").stdout
+    text += run(named, "--key", game.key.public).stdout
     assert not set(text) & set("\x1b\u202e\u2028\u2066")
     assert '"\u200eسعود 7\u200e"' in text
     assert '("[red]x[/b] :smile:")' in " ".join(text.split())

@@ -31,11 +31,22 @@ def test_the_printed_commands_give_the_records_own_values(game, evidence, tmp_pa
     steps = re.findall(r"^ +(printf .*)\n +([0-9a-f]+)$", text, re.M)
     log = game.state.log
     promised = [log.game, log.commitments[1], *(log.seats[seat].commitment for seat in range(3)), log.lock, log.entropy]
-    assert [result for _, result in steps[:-1]] == promised
+    assert [result for _, result in steps[:-2]] == promised
+    assert int(steps[-1][1][:2], 16) % 4 == game.verify().rounds[0].dealer
     for command, result in steps:
         assert command.isascii()
         assert result in subprocess.check_output([shell, "-c", command], cwd=tmp_path, text=True).split()
     assert not (tmp_path / "made").exists()
+
+
+def test_the_answer_comes_first_and_says_who_drew_what(game, evidence):
+    text = run(evidence, "--key", game.key.public, "--round", 2).stdout
+    assert text.split("\n\n")[1].startswith("Round 2: the scores")
+    assert "(Computer 3)" in text
+    [report] = reports(run(evidence, "--json", "--derive", 2))
+    drawn = re.findall(r"drew\s+(JK|\w+[♠♥♦♣])", text)
+    played = [card.replace("10", "T").translate(str.maketrans("♠♥♦♣", "SHDC")) for card in drawn]
+    assert played + report["rounds"][1]["undrawn"] == report["derivation"]["deck"][57:]
 
 
 def test_a_wrongly_scored_round_shows_its_true_sums_with_the_doubling():

@@ -13,11 +13,14 @@ from tests.verifier.command import COMMAND, case, run
     "env", [{"PYTHONIOENCODING": "ascii"}, {"COLUMNS": "1"}, {"FORCE_COLOR": "1", "NO_COLOR": "1"}]
 )
 def test_a_poor_terminal_gets_the_whole_report(game, evidence, env):
-    done = run(evidence, "--key", game.key.public, "--round=1", "--derive=1", env=env)
-    assert done.returncode == 0
+    done, asked = (
+        run(evidence, "--key", game.key.public, *more, env=env) for more in ([], ["--round=1", "--derive=1"])
+    )
+    assert done.returncode == asked.returncode == 0
     assert all(str(total) in done.stdout for total in game.verify().totals)
-    assert "…" not in done.stdout
-    assert "32m" not in done.stdout.replace(game.key.public, "")
+    assert "…" not in done.stdout + asked.stdout
+    assert "\\u266" not in asked.stdout
+    assert "32m" not in (done.stdout + asked.stdout).replace(game.key.public, "")
 
 
 def test_a_closed_pipe_leaves_the_exit_status_true(evidence):

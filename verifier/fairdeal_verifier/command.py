@@ -7,12 +7,11 @@ from typing import Any
 
 from fairdeal import console
 from fairdeal.console import EXIT_STATUS, NO_REPORT, Parser
-from fairdeal.core import Json
 from fairdeal.inputs.files import STANDARD_INPUT, BadKey, Source, is_file, named_keys
 from fairdeal.inputs.games import without_tokens
 from fairdeal.inputs.records import Outcome, check
-from fairdeal.verification import KINDS, HandExamination
-from fairdeal_verifier import round_details
+from fairdeal.verification import KINDS
+from fairdeal_verifier.details import details
 
 WORST_FIRST = (1, 2, 3, 0)
 MOST_ROUNDS = 100
@@ -24,9 +23,11 @@ def run(argv: Sequence[str] | None) -> int:
     receipts = None if call.receipts is None else Source(call.receipts)
     statuses = []
     for position, name in enumerate(call.records):
-        outcome = check(_record(name, call), call.keys, receipts, call.only)
+        source = _record(name, call)
+        outcome = check(source, call.keys, receipts, call.only)
         statuses.append(EXIT_STATUS[outcome.report.verdict])
-        report = _as_json(outcome, call) if call.json else ("\n" if position else "") + _as_text(outcome, call)
+        gap = "\n" if position else ""
+        report = _as_json(outcome, call) if call.json else gap + _as_text(source, outcome, call)
         if not console.write(report):
             statuses.append(NO_REPORT)
     return min(statuses, key=WORST_FIRST.index)
@@ -43,34 +44,16 @@ def _record(name: str, call: argparse.Namespace) -> Source:
 
 
 def _as_json(outcome: Outcome, call: argparse.Namespace) -> str:
-    return json.dumps({**outcome.report.to_dict(), "file": outcome.file, **_details(outcome, call)}) + "\n"
+    return (
+        json.dumps({**outcome.report.to_dict(), "file": outcome.file, **details(outcome.case, call.round, call.derive)})
+        + "\n"
+    )
 
 
-def _as_text(outcome: Outcome, call: argparse.Namespace) -> str:
+def _as_text(source: Source, outcome: Outcome, call: argparse.Namespace) -> str:
     from fairdeal_verifier.text.report import render  # Rich would slow the start of --json
 
-    return render(outcome, _details(outcome, call))
-
-
-def _details(outcome: Outcome, call: argparse.Namespace) -> Json:
-    """A member for each of `--round` and `--derive` that was given: its figures, or `unavailable` and the reason."""
-    case, asked = outcome.case, {}
-    kind: Any = round_details
-    if case and not isinstance(case, HandExamination):
-        from fairdeal_verifier import deal_details
-
-        kind = deal_details
-    for member, number, work_out in (
-        ("round", call.round, kind.round_detail),
-        ("derivation", call.derive, kind.derivation),
-    ):
-        if number is None:
-            continue
-        if why := kind.why_unavailable(case, number):
-            asked[member] = {"round": number, "unavailable": f"Round {number} cannot be shown: {why}."}
-        else:
-            asked[member] = work_out(case, number)
-    return asked
+    return render(source, outcome, call.round, call.derive)
 
 
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -125,7 +108,7 @@ def _parser() -> Parser:
         "records",
         nargs="+",
         metavar="RECORD",
-        help="a game's record, your evidence file, or the game's link or invite; - is standard input",
+        help="a game's record, your evidence file, a fork file, or the game's link or invite; - is standard input",
     )
     add(
         "--key",
@@ -147,9 +130,15 @@ def _parser() -> Parser:
         action=_Once,
         type=_round,
         metavar="N",
-        help="show round N's cards, and for a game how its scores add up",
+        help="show round N's cards, and for a game its sums and who drew what",
     )
-    add("--derive", action=_Once, type=_round, metavar="N", help="show the way from the seeds to round N's deck")
+    add(
+        "--derive",
+        action=_Once,
+        type=_round,
+        metavar="N",
+        help="show the way from the seeds to round N's deck and dealer",
+    )
     add("--allow-http", action="store_true", help="fetch a record over plain HTTP from another computer")
     add("--json", action="store_true", help="print one JSON object, on one line, for each record")
     add("--version", action=_Version, nargs=0, help="show the version and exit")

@@ -1,5 +1,6 @@
 """The steps of `--derive` for either kind of record. Each has a shell `command`, and the `result` that it prints."""
 
+import hmac
 from hashlib import sha256
 from itertools import chain, islice
 from string import ascii_letters, digits
@@ -22,9 +23,12 @@ def hashed_bytes(step: str, data: bytes) -> Json:
 
 def stream(seed: str, entropy: str, round: int, k: int = 0) -> Json:
     """The first block of a shuffle's bytes."""
-    message = _printf(encode("shuffle", [entropy, round, k, 0]))
-    command = f"{message} | openssl dgst -sha512 -mac HMAC -macopt hexkey:{seed}"
-    return {"step": "stream", "command": command, "result": next(blocks(seed, entropy, round, k)).hex()}
+    return keyed("stream", seed, encode("shuffle", [entropy, round, k, 0]))
+
+
+def keyed(step: str, seed: str, data: bytes) -> Json:
+    command = f"{_printf(data)} | openssl dgst -sha512 -mac HMAC -macopt hexkey:{seed}"
+    return {"step": step, "command": command, "result": hmac.digest(bytes.fromhex(seed), data, "sha512").hex()}
 
 
 def first_swaps(seed: str, entropy: str, round: int, cards: int, k: int = 0) -> list[Json]:

@@ -1,6 +1,7 @@
 """What a verdict means for the player, what to do next, and what it does not prove."""
 
 from fairdeal import DealReport, Report
+from fairdeal.inputs.files import Source
 from fairdeal.verification import HandExamination
 
 _HEADLINES = {
@@ -22,10 +23,22 @@ _PROOF = (
     "They are proof that anyone can check: send copies to the operator, quoting the game and the event above, "
     "and to whoever settles disputes there."
 )
-_NO_PROOF_YET = "They are proof only against whoever holds the key below, who may not be your operator."
+_KEEP_FORK = (
+    "Keep this file unchanged, and pass it on whole: either record alone, or the game's link, may well verify. "
+    "It is proof against whoever holds the key above, for the operator and whoever settles disputes there."
+)
+_SAVE_IT = (
+    "Save the record at the address above now, since the site can change it. To show someone, send that file with "
+    "your receipts, or with the whole link that you were given: the address alone may not show the fault."
+)
+_NO_PROOF_YET = "They are proof only against whoever holds the key above, who may not be your operator."
 _MISMATCH = (
     "If your own app kept these notes, you were not dealt what the record says, or the app noted it wrongly. "
     "Keep the record and the notes unchanged, and ask the operator to explain."
+)
+_FROZEN = (
+    "The site says that this game is frozen, as after a restore from a backup, so it will never go on. "
+    "Keep this record and your evidence file. If it happens often, ask the operator."
 )
 _NOTES_AGAIN = "Check again with the notes, or the whole link, exactly as your app gave them for this game."
 _NEXT = {
@@ -47,6 +60,9 @@ _NEXT_BY_REASON = {
     "fault_in_open_round": "Keep this file unchanged, and send a copy to the operator. Once the round is scored or the "
     "game stopped, check that record too. Until then, share it with no other player if it holds your receipts.",
     "receipts_for_record": "Name the game's record first, and this file after --receipts.",
+    "saw_fault": "Ask the sender for their evidence file or fork file, and check that with the same key.",
+    "one_history": 'Save the longer of the two "records" as a file, and check that.',
+    "fork_of_two_games": 'Save each of the two "records" as a file, and check them apart.',
     "seen_for_record": "Name the deal's record first, and this file after --receipts.",
     "deal_for_game": "If a proof of the deal alone will do, check again without --only.",
     "game_for_deal": "Check again without --only.",
@@ -79,12 +95,21 @@ def headline(report: Report | DealReport) -> str:
     return _HEADLINES[report.verdict]
 
 
-def next_steps(report: Report | DealReport) -> list[str]:
+def next_steps(report: Report | DealReport, source: Source) -> list[str]:
     if report.verdict == "violation":
-        return [_KEEP + _NO_PROOF_YET, _NEXT["unpinned_key"]] if _is_unpinned(report) else [_KEEP + _PROOF]
+        keep = _KEEP + (_NO_PROOF_YET if _is_unpinned(report) else _PROOF)
+        return [
+            *([_SAVE_IT] if source.remote else []),
+            _KEEP_FORK if report.findings[0].code == "fork" else keep,
+            *([_NEXT["unpinned_key"]] if _is_unpinned(report) else []),
+        ]
+    if report.findings and report.findings[0].facts.get("file") == "receipts" and source.seen and source.seen.receipts:
+        return ["Ask for the whole link again, or for the sender's file."]
     if report.findings and report.findings[0].facts.get("file") == "seen":
         return [_NOTES_AGAIN]
-    return [_NEXT_BY_REASON.get(found.reason) or _NEXT.get(found.code, _FRESH_COPY) for found in report.findings]
+    steps = [_NEXT_BY_REASON.get(found.reason) or _NEXT.get(found.code, _FRESH_COPY) for found in report.findings]
+    is_frozen = getattr(source, "is_frozen", False)  # which only a link can say
+    return [_FROZEN if is_frozen and step == _NEXT["in_progress"] else step for step in steps]
 
 
 def limits(report: Report, case: HandExamination) -> list[str]:

@@ -10,6 +10,10 @@ from fairdeal.verification import HandExamination, Pass
 DEAL, MOVES, SCORES, COMPUTERS, YOUR_SEAT = "The deal", "The moves", "The scores", "The computers", "Your seat"
 CONFIRMED, IN_PART, UNPROVED, FAILED, NOT_CHECKED = "confirmed", "in part", "unproved", "FAILED", "not checked"
 NONE = "none"
+HISTORY = "The history"
+"""A line that only a fork has."""
+
+_NO_ONE_GAME = "With two histories, there is no one game to check."
 
 _SUBJECT_OF_CODE = {
     "bad_commitment": DEAL,
@@ -26,6 +30,9 @@ class Check(NamedTuple):
 
 
 def checks(report: Report, case: HandExamination, words: Formatter) -> list[Check]:
+    if case.fault and case.fault.code == "fork":
+        stopped = (Check(subject, NOT_CHECKED, _NO_ONE_GAME) for subject in (DEAL, MOVES, SCORES, COMPUTERS))
+        return [Check(HISTORY, FAILED, "See what happened, above."), *stopped]
     if case.fault:
         subjects = [DEAL, MOVES, SCORES, COMPUTERS, *([YOUR_SEAT] if case.receipts else [])]
         return [_after_fault(subject, report, case) for subject in subjects]

@@ -2,7 +2,7 @@
 
 from fairdeal import DealReport
 from fairdeal.core import Json
-from fairdeal.messages import quoted, safe
+from fairdeal.messages import quoted
 from fairdeal.verification.deal import DealExamination
 from fairdeal_verifier.text import advice
 from fairdeal_verifier.text.layout import Page
@@ -103,4 +103,4 @@ def show_derivation(page: Page, report: DealReport, derivation: Json) -> None:
 
 
 def _cards(page: Page, cards: list[str] | tuple[str, ...]) -> None:
-    page.say(safe(" ".join(cards)) or "none", indent=2)
+    page.say(page.cards(cards), indent=2)

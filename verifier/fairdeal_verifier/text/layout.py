@@ -10,8 +10,10 @@ from rich.text import Text
 
 from fairdeal.messages import Formatter
 
-NARROWEST, WIDEST = 50, 100
+NARROWEST, WIDEST = 40, 100
 """Below the first, the terminal's own wrapping reads better than columns a letter wide."""
+ROOMY = 70
+"""The width from which a table has room for a column of words."""
 
 
 class Page:
@@ -28,6 +30,7 @@ class Page:
             highlight=False,
         )
         self._console.width = min(max(terminal.width, NARROWEST), WIDEST)
+        self.is_narrow = self._console.width < ROOMY
         self._lines: list[str] = []
 
     def __str__(self) -> str:
@@ -40,8 +43,11 @@ class Page:
         self.gap()
         self.say(text, "bold")
 
-    def say(self, text: str, style: str = "", *, indent: int = 0) -> None:
-        self._add(Padding.indent(Text(text, style=style), indent))
+    def say(self, text: str | Text, style: str = "", *, indent: int = 0) -> None:
+        self._add(Padding.indent(Text.assemble(text, style=style), indent))
+
+    def cards(self, cards: Iterable[str]) -> str:
+        return self.words.code(" ".join(cards)) or "none"
 
     def whole(self, text: str) -> None:
         """A line to be copied, and so never broken."""

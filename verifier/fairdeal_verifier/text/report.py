@@ -4,17 +4,20 @@ from typing import Any
 
 from rich.text import Text
 
-from fairdeal import DealReport, Report, RoundResult
-from fairdeal.core import Json
-from fairdeal.hand import SEATS
-from fairdeal.inputs.addresses import is_link
-from fairdeal.inputs.files import STANDARD_INPUT
+from fairdeal import DealReport, Report
+from fairdeal.inputs.files import Source
 from fairdeal.inputs.records import Outcome
 from fairdeal.messages import Formatter, quoted, safe
-from fairdeal.verification import Examination, HandExamination
+from fairdeal.verification import HandExamination, Pass
 from fairdeal.verification.deal import DealExamination
-from fairdeal_verifier.text import advice, checks, deal, round_details
+from fairdeal_verifier.details import details
+from fairdeal_verifier.retelling import Retelling
+from fairdeal_verifier.text import advice, checks, deal, fork, round_details
+from fairdeal_verifier.text.fault import show_fault
+from fairdeal_verifier.text.identity import show_identity, show_seats
 from fairdeal_verifier.text.layout import Page
+from fairdeal_verifier.text.scores import show_scores
+from fairdeal_verifier.text.words import GameWords
 
 _VERDICT_STYLES = {
     "verified": "bold green",
@@ -25,42 +28,81 @@ _VERDICT_STYLES = {
 _STATUS_STYLES = {checks.CONFIRMED: "green", checks.FAILED: "bold red"}
 
 
-def render(outcome: Outcome, details: Json) -> str:
+def render(source: Source, outcome: Outcome, round: int | None, derive: int | None) -> str:
+    """The answer to `--round` or `--derive` comes straight after the verdict, in place of the checks and limits."""
     report, case = outcome.report, outcome.case
-    names = {seat.seat: seat.name for seat in report.seats} if isinstance(report, Report) else {}
-    page = Page(Formatter("en", names, key_named=bool(case and case.keys)))
+    key_named = bool(case and case.keys)
+    page = Page(
+        Formatter(key_named=key_named)
+        if isinstance(report, DealReport)
+        else GameWords(report.seats, key_named=key_named)
+    )
     page.say(advice.headline(report), _VERDICT_STYLES.get(report.verdict, "bold yellow"))
-    label = "Address" if is_link(outcome.file) else "File"
-    page.whole(f"{label}: {'standard input' if outcome.file == STANDARD_INPUT else safe(outcome.file)}")
-    _findings(page, report, case)
-    if isinstance(report, Report) and isinstance(case, HandExamination):
-        _show_game(page, report, case)
+    show_identity(page, outcome)
+    told, histories = None, fork.histories(source, case)
+    if isinstance(case, HandExamination) and Pass.AUTHENTICATE in case.passed:
+        told = (
+            Retelling(case, histories[-1] if histories else ())
+            if round or derive or case.fault or case.visible_fault
+            else None
+        )
+    kind: Any = deal if isinstance(report, DealReport) else round_details
+    for member, detail in details(told or case, round, derive).items():
+        if "unavailable" in detail:
+            page.heading(detail["unavailable"])
+        else:
+            (kind.show_round if member == "round" else kind.show_derivation)(page, told or report, detail)
+    _findings(page, outcome)
+    if case and case.fault and histories:
+        fork.show_fork(page, case.fault, histories, told)
+    elif told and isinstance(case, HandExamination) and (fault := case.fault or case.visible_fault):
+        show_fault(page, fault, told)
+    if report.findings:
+        page.heading("What to do next")
+        for step in advice.next_steps(report, source):
+            page.say(step)
+    if case and (round or derive):
+        page.gap()
+        page.say("Without --round and --derive, the report says what was checked, and what it does not prove.")
+    elif isinstance(report, Report) and isinstance(case, HandExamination):
+        _show_game(page, report, case, told)
     elif isinstance(report, DealReport) and isinstance(case, DealExamination):
-        _signer(page, report, case)
+        _whole_id(page, report)
         deal.show_deal(page, report, case)
-    kind: Any = round_details if isinstance(report, Report) else deal
-    for member, show in (("round", kind.show_round), ("derivation", kind.show_derivation)):
-        if member in details and "unavailable" in details[member]:
-            page.heading(details[member]["unavailable"])
-        elif member in details:
-            show(page, report, details[member])
     return str(page)
 
 
-def _show_game(page: Page, report: Report, case: HandExamination) -> None:
+def _show_game(page: Page, report: Report, case: HandExamination, told: Retelling | None) -> None:
     page.gap()
-    page.columns(
+    lines = [
         (subject, Text(status, _STATUS_STYLES.get(status, "")), detail)
         for subject, status, detail in checks.checks(report, case, page.words)
-    )
-    _signer(page, report, case)
-    _seats(page, report)
-    _rounds(page, report, case)
+    ]
+    if page.is_narrow:
+        for subject, status, detail in lines:
+            page.say(Text.assemble(f"{subject}: ", status))
+            page.say(detail, indent=2)
+    else:
+        page.columns(lines)
+    _whole_id(page, report)
+    show_seats(page, report)
+    for note in report.notes:
+        if note.code not in ("receipts_checked", "rule_broken", "other_game_sent"):
+            page.say(page.words.note(note.code, note.facts))
+    heading = "Rounds"
+    if case.fault:
+        heading = (
+            "Rounds of the record that the receipts contradict"
+            if Pass.REPLAY in case.passed
+            else "Sound rounds before the fault"
+        )
+    show_scores(page, (told or case).replay, heading, names_winners=not case.fault)
     page.heading("What this does not prove")
     page.columns(("-", limit) for limit in advice.limits(report, case))
 
 
-def _findings(page: Page, report: Report | DealReport, case: Examination[Any] | None) -> None:
+def _findings(page: Page, outcome: Outcome) -> None:
+    report, case = outcome.report, outcome.case
     if not report.findings:
         return
     page.heading("Why" if report.verdict == "unconfirmed" else "What happened")
@@ -78,42 +120,9 @@ def _findings(page: Page, report: Report | DealReport, case: Examination[Any] | 
         if case and finding.code == "aborted":
             reason = quoted(case.record.events[-1]["reason"])
             page.say(f"The reason given is the operator's own word, and proves nothing against a player: {reason}")
-    page.heading("What to do next")
-    for step in advice.next_steps(report):
-        page.say(step)
 
 
-def _signer(page: Page, report: Report | DealReport, case: Examination[Any]) -> None:
-    page.gap()
-    if report.verdict == "tampered":
-        page.whole(f"The file claims the key: {safe(case.record.operator)}")
-        return
-    page.whole(f"Game: {report.game}")
-    signer = "Operator" if case.keys else "Signed with a key that you did not name"
-    page.whole(f"{signer}: {safe(case.record.operator)}")
-
-
-def _seats(page: Page, report: Report) -> None:
-    for seat in report.seats:
-        page.whole(f"Seat {seat.seat}: {quoted(seat.name)}" + (f", a computer ({seat.policy})" if seat.policy else ""))
-    for note in report.notes:
-        if note.code not in ("receipts_checked", "rule_broken", "other_game_sent"):
-            page.say(page.words.note(note.code, note.facts))
-
-
-def _rounds(page: Page, report: Report, case: HandExamination) -> None:
-    """The table holds no name, so that none can move a figure to another column."""
-    if not report.rounds:
-        return
-    page.heading("Rounds replayed before the fault was found" if case.fault else "Rounds")
-    rows = [(str(result.round), *map(str, result.points), _ending(result)) for result in report.rounds]
-    rows.append(("Total", *map(str, report.totals), ""))
-    page.columns(rows, header=("Round", *(f"Seat {seat}" for seat in SEATS), "Ending"), figures=1 + len(SEATS))
-    if report.winners and not case.fault:
-        page.say(f"The lowest total wins: {' and '.join(map(page.words.seat, report.winners))}.")
-
-
-def _ending(result: RoundResult) -> str:
-    if result.winner is None:
-        return "blocked"
-    return f"seat {result.winner} went out" + (" with a HAND" if result.finish == "hand" else "")
+def _whole_id(page: Page, report: Report | DealReport) -> None:
+    if report.verdict != "tampered":
+        page.gap()
+        page.whole(f"Game: {report.game}")
