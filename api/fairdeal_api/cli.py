@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not all(map(find_spec, _NEEDS)):
         return _fail("the server extra is not installed. In a clone of fairdeal, run: pip install '.[server]'")
     os.umask(0o077)
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts are removed
+    _stop_by_exception()
     try:
         settings = Settings.read(vars(call))
         _check_flags(call)
@@ -64,6 +64,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _fail(f"{error.filename or 'could not write'}: {error.strerror or error}")
     return 0
+
+
+def _stop_by_exception() -> None:
+    """So that drafts are removed. Python drops an exception that lands in a finalizer or a weak reference's callback,
+    as each import has, so a stop that lands there is raised again by the next call of a function."""
+    report = sys.unraisablehook
+
+    def on_dropped(dropped: "sys.UnraisableHookArgs") -> None:
+        stop = dropped.exc_value
+        if not isinstance(stop, SystemExit | KeyboardInterrupt):
+            report(dropped)
+            return
+
+        def raise_again(_frame: object, event: str, _argument: object) -> None:
+            if event == "call":
+                raise stop  # which also removes this function as the profiler
+
+        sys.setprofile(raise_again)
+
+    sys.unraisablehook = on_dropped
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
 
 def _check_flags(call: argparse.Namespace) -> None:

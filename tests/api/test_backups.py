@@ -6,6 +6,7 @@ import resource
 import signal
 import sqlite3
 import subprocess
+import sys
 import tracemalloc
 from contextlib import closing
 from pathlib import Path
@@ -171,6 +172,28 @@ def test_a_restore_that_is_stopped_leaves_no_draft(tmp_path, stop):
         until(lambda: list(folder.glob("fairdeal-draft-*/backup")))
         restore.send_signal(stop)
     assert restore.wait(PATIENCE) == 128 + stop
+    assert not list(folder.glob("fairdeal-draft-*"))
+
+
+STOPPED_IN_A_CALLBACK = """
+import signal, sys, weakref
+from fairdeal_api.cli import main
+waiting = [True]
+def on_opening(event, arguments):
+    if waiting and event == "open" and "fairdeal-draft-" in str(arguments[0]):
+        waiting.clear()
+        weakref.finalize(set(), signal.raise_signal, {stop})
+sys.addaudithook(on_opening)
+sys.exit(main())
+"""
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_stop_that_lands_in_a_weak_references_callback_still_stops(tmp_path, stop):
+    folder, script = copy_of_sample(tmp_path), STOPPED_IN_A_CALLBACK.format(stop=int(stop))
+    call = [sys.executable, "-c", script, "restore", FROZEN / "backup.sqlite3", "--data", folder]
+    restore = subprocess.run(call, capture_output=True, text=True, timeout=PATIENCE)
+    assert (restore.returncode, restore.stdout, restore.stderr) == (128 + stop, "", "")
     assert not list(folder.glob("fairdeal-draft-*"))
 
 
