@@ -29,6 +29,15 @@ def test_the_files_verify(record, receipts, notes):
     assert [seat.policy for seat in report.seats] == [None, None, "blind-1", "blind-1"]
 
 
+@pytest.mark.parametrize(("check", "file", "event"), [(verify, "fork.json", 9), (verify_deal, "deal/fork.json", 3)])
+def test_the_fork_files_are_proof(check, file, event):
+    report = check((FROZEN / file).read_bytes(), [KEY])
+    assert (report.verdict, [(found.code, found.event) for found in report.findings]) == (
+        "violation",
+        [("fork", event)],
+    )
+
+
 def test_the_key_pair_and_the_log_rebuild_the_engine():
     seeds = [event["seed"] for event in RECORD["events"] if event["type"] == "score"]
     assert Engine(load_operator_key(FROZEN / "test-only-key"), seeds, RECORD["events"]).record() == RECORD

@@ -11,6 +11,7 @@ from fairdeal.core import MOST_BYTES, operator_bytes
 from fairdeal.inputs.addresses import is_link
 from fairdeal.inputs.games import without_secrets
 from fairdeal.inputs.keys import read_key, read_keys
+from fairdeal.inputs.links import SenderSaw
 from fairdeal.inputs.text import BadInput, visible
 from fairdeal.messages import quoted
 
@@ -39,8 +40,8 @@ class Source:
 
     game: str | None = None
     """The game that was asked for, which the record must then be. A file's name asks for none."""
-    seen: bytes | None = None
-    """An app's notes, if they came in the link."""
+    seen: SenderSaw | None = None
+    """What the link says that its sender saw."""
     remote = False
     """Whether it was named by a link."""
 

@@ -1,11 +1,10 @@
 """Finds the game that a text names: by its id, its record's address, its page link, its invite or its file's name."""
 
 import re
-from base64 import urlsafe_b64decode
 from collections.abc import Iterable
-from unicodedata import category
 
 from fairdeal.inputs.addresses import is_link, is_one_link, server_address, split_at
+from fairdeal.inputs.links import SenderSaw, read_link
 from fairdeal.inputs.text import BadInput, ascii_digits, cleaned, unspaced
 
 _ROUTE = re.compile(r"/v1/games/|/(?:verify|verify\.html|join)/?[?#]|/[?#]game[=0-9a-f]", re.IGNORECASE)
@@ -48,11 +47,6 @@ _PIECE_OF_ID = re.compile("[0-9a-f]{8,}")
 """What a damaged id leaves behind."""
 _PASSWORD = re.compile("(?<=://)[^/]*@")
 """A user's name and password in an address."""
-_EQUALS, _AND = "(?:=|%(?:25)*3d|&#61;|\\\\u003d)", "(?:&|&amp;|%(?:25)*26)"
-_NOTES = re.compile(
-    rf"(?<![a-z])seen{_EQUALS}([\w-]*){_EQUALS}*|{_AND}(?:seen|see|se|s)(?![\w=%-])", re.IGNORECASE | re.ASCII
-)
-"""An app's notes in a deal's link, even where what surrounds them is escaped; or a link cut inside the word `seen`."""
 _PASTED = "(pasted text)"
 
 
@@ -72,16 +66,9 @@ def read_game(text: str) -> str:
     raise BadInput("invite_without_game" if _INVITE.search(text) else "no_game")
 
 
-def split_notes(text: str) -> tuple[str, bytes | None]:
-    """A link without its `seen`, and those notes. Damaged ones are still notes, which a verifier then cannot read."""
-    plain = "".join(char for char in text if category(char) != "Cf")
-    if not (found := set(_NOTES.findall(plain))):
-        return text, None
-    try:
-        [encoded] = found
-        return _NOTES.sub(" ", plain), urlsafe_b64decode(f"{encoded}==")
-    except ValueError:
-        return _NOTES.sub(" ", plain), b""
+def split_notes(text: str) -> tuple[str, SenderSaw]:
+    """The part of a text that names a game, and what its sender saw."""
+    return read_link(text)
 
 
 def linked_server(text: str) -> str | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from fairdeal import verify, verify_deal
 from tests.differential.cases import case
 from tests.differential.deal_cases import deal_case
+from tests.differential.fork_cases import deal_fork_case, fork_case
 
 NODE = ["node", Path(__file__).parents[2] / "web/tools/reports.js"]
 AGREED = ("verdict", "game", "operator", "rules", "seats", "rounds", "totals", "winners")
@@ -36,7 +37,17 @@ def deal_essence(report):
     return report | {"findings": "not_json" if is_not_json else findings, "notes": notes}
 
 
-KINDS = {"hand": (case, verify, essence), "deal": (deal_case, verify_deal, deal_essence)}
+def fork_essence(report):
+    """The whole report but its sentences, for a fork file that can be read."""
+    return essence(report) if report["verdict"] == "unreadable" else deal_essence(report)
+
+
+KINDS = {
+    "hand": (case, verify, essence),
+    "deal": (deal_case, verify_deal, deal_essence),
+    "hand-fork": (fork_case, verify, fork_essence),
+    "deal-fork": (deal_fork_case, verify_deal, fork_essence),
+}
 """What makes each kind's cases, Python's verifier for it, and what is compared of a report."""
 
 
@@ -46,19 +57,19 @@ def both_reports(cases, kind="hand"):
     with subprocess.Popen(NODE, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as node:
         for record, keys, receipts in cases:
             sent = {"record": b64encode(record).decode(), "receipts": receipts and b64encode(receipts).decode()}
-            node.stdin.write(json.dumps(sent | {"keys": keys, "kind": kind}).encode() + b"\n")
+            node.stdin.write(json.dumps(sent | {"keys": keys, "kind": kind.removesuffix("-fork")}).encode() + b"\n")
             node.stdin.flush()
             yield verifier(record, keys, receipts).to_dict(), json.loads(node.stdout.readline())
 
 
 def compare(numbers, kind="hand"):
-    """How often each outcome came up, and the cases on which the verifiers differ. A deal's outcomes are reasons."""
+    """How often each outcome came up (a reason, or for Hand a code), and the cases on which the verifiers differ."""
     make_case, _, compared = KINDS[kind]
     outcomes, differences = Counter(), []
     for number, reports in zip(numbers, both_reports(map(make_case, numbers), kind), strict=True):
         ours, theirs = map(compared, reports)
         findings = reports[0]["findings"]
-        outcomes[findings[0]["reason" if kind == "deal" else "code"] if findings else ours["verdict"]] += 1
+        outcomes[findings[0]["code" if kind == "hand" else "reason"] if findings else ours["verdict"]] += 1
         outcomes.update(f"visible {note[1]}" for note in ours["notes"] if note[0] == "rule_broken")
         outcomes.update(f"note {note[0]}" for note in ours["notes"] if kind == "deal")
         if ours != theirs:

@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 from tests.differential.compare import compare
 from tests.support.needs import needs
 
@@ -14,6 +16,14 @@ def test_the_two_verifiers_agree_on_cases_that_reach_every_pass():
         *("wrong_dealer", "wrong_score", "receipt_conflict"),
         *("visible illegal_move", "visible early_timeout", "visible receipt_conflict"),
     }
+
+
+@pytest.mark.parametrize("kind", ["hand-fork", "deal-fork"])
+def test_they_agree_on_fork_files(kind):
+    needs(shutil.which("node"), "Node")
+    outcomes, differences = compare(range(100), kind)
+    assert differences == []
+    assert outcomes.keys() >= {"fork", "one_history", "not_two_records", "fork_of_two_games", "wrong_prev"}
 
 
 def test_they_agree_on_deals_and_on_what_an_app_noted():

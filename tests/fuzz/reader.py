@@ -1,4 +1,4 @@
-"""Any bytes, as a record, as receipts and as notes: `python -m tests.fuzz.reader -max_total_time=60`."""
+"""Any bytes, as a record, receipts, notes or one side of a fork: `python -m tests.fuzz.reader -max_total_time=60`."""
 
 import sys
 
@@ -11,6 +11,7 @@ with atheris.instrument_imports(include=["fairdeal"]):
 LONGEST_SAMPLE = 6000
 RECORD = (CONFORMANCE / "files/only-open.json").read_bytes()
 DEAL = (CONFORMANCE / "deal/files/mid-round.json").read_bytes()
+FORK = b'{"format": "fairdeal/1 fork", "records": [%b, %b]}'
 
 
 def read(data):
@@ -18,6 +19,10 @@ def read(data):
     assert not sound_report(RECORD, receipts=data), "verified a game that has only begun"
     assert not sound_deal_report(data), "verified a deal with no key named"
     assert sound_deal_report(DEAL, seen=data).verdict != "violation", "notes accused the operator"
+    for sound, record in ((sound_report, RECORD), (sound_deal_report, DEAL)):
+        report = sound(FORK % (record, data))
+        assert report.verdict != "violation" or report.findings[0].code == "fork", "a fork file proved something else"
+        assert not report.rounds, "a fork's report showed cards"
 
 
 if __name__ == "__main__":

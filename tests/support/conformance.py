@@ -1,6 +1,7 @@
 """The published conformance cases."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,17 @@ CONFORMANCE = ROOT / "conformance"
 
 def json_lines(name: str) -> list[Json]:
     return [json.loads(line) for line in (CONFORMANCE / name).read_bytes().splitlines()]
+
+
+def publish(folder: Path, prefix: str, made: Iterable[tuple[Json, dict[str, bytes]]]) -> None:
+    """Write cases and their files, in place of those whose names have this prefix."""
+    index = folder / "cases.jsonl"
+    lines = [line for line in index.read_bytes().splitlines() if not json.loads(line)["name"].startswith(prefix)]
+    for case, files in made:
+        lines.append(json.dumps(case).encode())
+        for name, data in files.items():
+            (folder / name).write_bytes(data)
+    index.write_bytes(b"\n".join([*lines, b""]))
 
 
 def narrowed(got: Any, expected: Any) -> Any:

@@ -5,6 +5,12 @@ from collections.abc import Iterable, Sequence
 from fairdeal import OperatorKey
 from fairdeal.core import FORMAT, Json, Signer, event_hash, signer_of
 from fairdeal.hand.events import body
+from fairdeal.verification import FORK_FORMAT
+
+
+def forked(*records: object) -> Json:
+    """A fork file, of anything at all."""
+    return {"format": FORK_FORMAT, "records": list(records)}
 
 
 def resealed(events: Iterable[Json], key: OperatorKey, signers: Sequence[Signer] = (), *, start: int = 0) -> Json:

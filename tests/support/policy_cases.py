@@ -4,7 +4,6 @@ A dishonest case is an honest game cut at one of a computer's moves, with anothe
 `abort`. What a verifier must say follows from how the case was made: none is asked.
 """
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import permutations, product
@@ -12,7 +11,7 @@ from itertools import permutations, product
 from fairdeal import DECK, Draw, Fault, Move, Play, Rules, Step, View, blind_1, shuffle
 from fairdeal.core import Json, file_bytes
 from fairdeal.hand import Game, Round, hand_after, move_body, new_meld
-from tests.support.conformance import CONFORMANCE, json_lines
+from tests.support.conformance import CONFORMANCE, publish
 from tests.support.forgery import resealed
 from tests.support.games import SeededGame
 
@@ -178,15 +177,5 @@ def cases() -> list[Case]:
     ]
 
 
-def main() -> None:
-    made = cases()
-    for case, record in made:
-        (CONFORMANCE / case["record"]).write_bytes(record)
-    index = CONFORMANCE / "cases.jsonl"
-    lines = zip(index.read_bytes().splitlines(), json_lines(index.name), strict=True)
-    kept = [line for line, case in lines if not case["name"].startswith(PREFIX)]
-    index.write_bytes(b"\n".join([*kept, *(json.dumps(case).encode() for case, _ in made), b""]))
-
-
 if __name__ == "__main__":
-    main()
+    publish(CONFORMANCE, PREFIX, [(case, {case["record"]: record}) for case, record in cases()])

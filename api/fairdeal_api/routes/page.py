@@ -53,7 +53,7 @@ def _redirect(page: str, rest: str) -> Response:
     if request.query_string:
         target += f"?{quote(request.query_string, safe='%&=+')}"
     if re.search("[0-9a-fA-F]{8}", rest):
-        target += f"#{quote(rest.lstrip('/#?'), safe='=')}"
+        target += f"#{quote(rest.lstrip('/#?'), safe='=&')}"
     return Response(status=302, headers={"Location": target})
 
 

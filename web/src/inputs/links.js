@@ -4,7 +4,8 @@ import { BadInput, cleaned, unspaced } from "./text.js";
 
 /** Each of these, even where an app has escaped it. */
 const EQUALS = /(?:=|%(?:25)*3d|&#61;|\\u003d)/.source;
-const AND = /(?:&|&amp;|%(?:25)*26)/.source;
+const AND = /(?:&amp;|&|%(?:25)*26(?:amp;|amp%3b)?|\\u0026)/.source;
+const FIRST_PARAMETER = new RegExp(`saw${EQUALS}fault${AND}`, "gi");
 /** In cleaned text with no white space. Cleaning takes an = at the end of a line for mail's. */
 const SAW_FAULT = /saw=fault|[#?&*]sawfault/i;
 
@@ -44,10 +45,16 @@ function encoded(value) {
  */
 function take(text, name) {
   const starts = [...name].map((_, index) => name.slice(0, index + 1)).join("|");
-  const parameter = new RegExp(`(^|[^a-z])${name}${EQUALS}([\\w-]*)${EQUALS}*|${AND}(?:${starts})(?![\\w=%-])`, "gi");
+  const parameter = new RegExp(`(^|[^a-z])${name}${EQUALS}([\\w-]*)${EQUALS}*|${AND}(?:${starts})(?![\\w%-]|${EQUALS})`, "gi");
   const [value, other] = new Set([...text.matchAll(parameter)].map((found) => found[2] ?? ""));
   return [text.replace(parameter, "$1 "), value === undefined ? null : decoded(other === undefined ? value : "")];
 }
+
+/**
+ * Whether the parameter is still there, in a form that could not be taken out. JSON in base64 starts `ey`.
+ * @type {(line: string, name: string) => boolean}
+ */
+const isMangled = (line, name) => new RegExp(`&${name}(?:=|ey)`, "i").test(line);
 
 /** @param {Uint8Array} receipt */
 function receiptsFile(receipt) {
@@ -62,12 +69,12 @@ function receiptsFile(receipt) {
  * @returns {{rest: string, notes: Uint8Array | null, receipts: Uint8Array | null, sawFault: boolean}}
  */
 export function readLink(typed) {
-  const [text, seen] = take(typed.replace(/\p{Cf}/gu, ""), "seen");
-  const [rest, given] = take(text, "receipt");
-  const line = joined(rest);
-  const mangled = (/** @type {string} */ name) => (new RegExp(`&${name}(?:=|ey)`, "i").test(line) ? new Uint8Array() : null);
-  const [notes, receipt] = [mangled("seen") ?? seen, mangled("receipt") ?? given];
-  return { rest: seen || given ? rest : typed, notes, receipts: receipt && receiptsFile(receipt), sawFault: SAW_FAULT.test(line) };
+  const plain = typed.replace(/\p{Cf}/gu, "");
+  const [withoutNotes, seen] = take(plain, "seen");
+  const [text, given] = take(withoutNotes, "receipt");
+  const [line, rest] = [joined(text), text.replace(FIRST_PARAMETER, "")];
+  const [notes, receipt] = [isMangled(line, "seen") ? new Uint8Array() : seen, isMangled(line, "receipt") ? new Uint8Array() : given];
+  return { rest: rest === plain ? typed : rest, notes, receipts: receipt && receiptsFile(receipt), sawFault: SAW_FAULT.test(line) };
 }
 
 /**

@@ -9,6 +9,7 @@ import { GAME as DEAL, SEEN_FORMAT } from "../deal/events.js";
 import { GAME as HAND_SAUDI } from "../hand/events.js";
 import { excerpt } from "../messages/escaping.js";
 
+/** @import { PublicKey } from "../core/keys.js" */
 /** @import { Facts } from "../messages/formatter.js" */
 /**
  * A record that can be authenticated. Nothing in it is trusted yet.
@@ -17,7 +18,7 @@ import { excerpt } from "../messages/escaping.js";
  * @property {string[]} hashes Of the events.
  * @property {string} seal
  * @property {string} operator The operator's key as event 0 writes it.
- * @property {CryptoKey | null} key The same, imported.
+ * @property {PublicKey | null} key The same, imported.
  * @property {string | null} kind Event 0's `rules.game`, if that is a string.
  * @property {Record<string, any>} document The whole file, whose other members are unsigned.
  */
