@@ -13,6 +13,7 @@ from fairdeal.core import Json
 from fairdeal.files import write_atomically
 from fairdeal.inputs.files import Source, is_file, read_token
 from fairdeal.inputs.games import linked_server, named_server, read_game
+from fairdeal.inputs.links import read_link
 from fairdeal.inputs.text import BadInput
 from fairdeal.messages import quoted
 
@@ -27,14 +28,16 @@ def add_record_argument(parser: ArgumentParser) -> None:
 
 def named_record(call: Namespace) -> Source:
     """A record is public, so fetching it needs no token. A player's link says which game, and --server where it is."""
-    text: str = call.record
+    text, saw = read_link(call.record)
     with suppress(BadInput):  # with no id or no token, one cannot be taken for the other
-        if not is_file(text) and read_game(text) == _token(call).lower():
+        if not is_file(call.record) and read_game(text) == _token(call).lower():
             raise CommandError("that is the operator's token, and not a game's id. It was not sent")
     with suppress(BadInput):  # `record_source` says what is wrong with the text
-        if call.server and not is_file(text) and linked_server(text) and "/v1/games/" not in text:
-            text = read_game(text)
-    return record_source(text, server=call.server, allow_http=call.allow_http)
+        if call.server and not is_file(call.record) and linked_server(text) and "/v1/games/" not in text:
+            source = record_source(read_game(text), server=call.server, allow_http=call.allow_http)
+            source.seen = saw
+            return source
+    return record_source(call.record, server=call.server, allow_http=call.allow_http)
 
 
 def deal_file(report: Report) -> str | None:

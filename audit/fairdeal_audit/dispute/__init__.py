@@ -11,6 +11,8 @@ from fairdeal.hand import SEATS
 from fairdeal.hand.events import check_event
 from fairdeal.inputs.files import STANDARD_INPUT, Source, Unavailable
 from fairdeal.inputs.games import without_secrets
+from fairdeal.inputs.links import SenderSaw
+from fairdeal.inputs.records import check
 from fairdeal.messages import quoted
 from fairdeal_audit.command import (
     CommandError,
@@ -42,9 +44,15 @@ def run(call: Namespace) -> int:
     _check_files(call)
     source = named_record(call)
     dispute = Dispute(_read(source, "the record"), _read(Source(call.claim), "the claim"), call.keys)
+    if dispute.record.is_fork:
+        raise CommandError(
+            "the record is a fork file, which holds two records and needs no other file. Nothing was compared. To "
+            "check it, run: fairdeal-verify FILE --key KEY. For a report, give it as --claim, beside your own record"
+        )
     _refuse_deals(dispute)
     if source.game and dispute.record.sealed and source.game != dispute.record.sealed.game:
         raise CommandError(f"the server was asked for the game {source.game}, and sent {dispute.record.sealed.game}")
+    _refuse_to_contradict(source, dispute)
     seat = dispute.seat if call.seat is None else call.seat
     if dispute.seat is not None and dispute.seat != seat:
         raise CommandError(f"the claim's receipts were given to seat {dispute.seat}, not seat {seat}")
@@ -78,6 +86,21 @@ def _refuse_deals(dispute: Dispute) -> None:
                 "player's notes against a deal, run: fairdeal-verify RECORD --key KEY --receipts NOTES. To compare "
                 "two copies of a deal, run: fairdeal-audit scan RECORD COPY --key KEY"
             )
+
+
+def _refuse_to_contradict(source: Source, dispute: Dispute) -> None:
+    """A report must not say that all is well while the link itself carries a fault, or word of one."""
+    if source.seen in (None, SenderSaw()) or dispute.outcome != "agree" or dispute.broken_rule:
+        return
+    linked = check(source, list(dispute.keys), None, only="hand").report
+    told = [note.message for note in linked.notes if note.code == "rule_broken"]
+    if linked.verdict not in ("verified", "unconfirmed"):
+        told = [linked.findings[0].message]
+    if told:
+        raise CommandError(
+            f"the claim agrees with the record, but the link carries more. {told[0]} No report was written. "
+            "To check the link, run: fairdeal-verify LINK --key KEY"
+        )
 
 
 def _read(source: Source, what: str) -> bytes:

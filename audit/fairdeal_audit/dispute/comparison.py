@@ -13,6 +13,7 @@ from fairdeal.hand import Log
 from fairdeal.hand.events import RECEIPTS_FORMAT, body, check_event
 from fairdeal.verification import HandExamination, finding, read_receipts
 from fairdeal_audit.dispute.files import DisputedFile, Enclosure, enclosure
+from fairdeal_audit.fork_file import fork_file
 from fairdeal_audit.reports import broken_rule
 
 _OBSTACLES = {
@@ -33,6 +34,8 @@ class Dispute:
         self.proofs: list[Json] = []
         self.obstacles: list[Json] = []
         self.difference: Json | None = None
+        self.fork: bytes | None = None
+        """The fork file, if there are two sealed histories."""
         self.receipts: list[Json] = []
         self.authentic: list[Json] = []
         """The claim's receipts, once all are known to be the operator's and for this game."""
@@ -74,7 +77,7 @@ class Dispute:
         """What a report for that seat may carry. A player may always have back receipts that are all for one seat."""
         histories = [copy.sealed for copy in (self.record, self.claim) if copy.sealed]
         sender = _only_seat(self.receipts) if seat is None else seat
-        return {
+        return ({"fork": Enclosure(self.fork, "whole")} if self.fork else {}) | {
             "record": enclosure(self.record, seat, histories, is_claim=False),
             "claim": enclosure(self.claim, sender, histories, is_claim=True),
         }
@@ -125,8 +128,10 @@ class Dispute:
         if ours and theirs and ours.game != theirs.game:
             self._obstacle("claim", "other_game" if ours.record.key == theirs.record.key else "other_key", None)
             return
-        if ours and theirs and (difference := _first_difference(ours, theirs)):
-            self.difference = difference
+        if theirs and self.claim.is_fork:
+            self.fork = fork_file(self.claim.document["records"])
+        elif ours and theirs and (difference := _first_difference(ours, theirs)):
+            self.difference, self.fork = difference, fork_file([ours.record.document, theirs.record.document])
             self._proof("fork", self.record.report, None)
         self._add_verdict("claim", self.claim.report)
 

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from fairdeal import Fault
 from fairdeal.core import Json, read_json
 from fairdeal.hand.events import RECEIPT
-from fairdeal.verification import HandExamination, Pass, examine
-
-_SEALED = ("format", "events", "seal")
+from fairdeal.verification import FORK_FORMAT, HandExamination, Pass, examine
+from fairdeal_audit.fork_file import SEALED, fork_file
 
 
 class DisputedFile:
@@ -22,9 +21,12 @@ class DisputedFile:
         except Fault:
             document = None
         self.document: Json = document if type(document) is dict else {}
+        self.is_fork = self.document.get("format") == FORK_FORMAT
+        if self.is_fork:
+            self.document.pop("receipts", None)  # no verifier looks at a fork file's
         self.report, case = examine(_dumped(self.document, ()) if "receipts" in self.document else data, keys)
         self.sealed: HandExamination | None = case if case and Pass.AUTHENTICATE in case.passed else None
-        """The history, if it is authentic."""
+        """The history, if it is authentic. A fork file's is its first."""
 
 
 class Enclosure(NamedTuple):
@@ -40,6 +42,11 @@ def enclosure(
     file: DisputedFile, seat: int | None, histories: Sequence[HandExamination], *, is_claim: bool
 ) -> Enclosure:
     """The file itself, unless it may show a live hand other than that of `seat`."""
+    if file.is_fork:
+        if file.report.verdict == "unreadable":
+            return Enclosure(None, "withheld")
+        sealed = fork_file(file.document["records"])
+        return Enclosure(sealed, "whole" if sealed == file.data else "trimmed")
     held = file.document.get("receipts", [])
     if not file.document or (not is_claim and file.report.verdict == "unreadable"):
         return Enclosure(None, "withheld")
@@ -51,7 +58,7 @@ def enclosure(
     kept = [receipt for receipt in receipts if is_own(receipt) or not _is_live(receipt, histories)]
     live = any(_is_live(receipt, histories) for receipt in kept)
     # Nobody signed or checked anything else in the file, so only a finished game makes it harmless.
-    has_extras = receipts != held or bool(file.document.keys() - {*_SEALED, "receipts"})
+    has_extras = receipts != held or bool(file.document.keys() - {*SEALED, "receipts"})
     is_over = any(_is_over(case) and case.game == file.report.game for case in histories)
     if kept == receipts and (is_claim or is_over or not has_extras):
         return Enclosure(file.data, "whole", live)
@@ -75,5 +82,5 @@ def _is_live(receipt: Json, histories: Sequence[HandExamination]) -> bool:
 
 
 def _dumped(document: Json, receipts: Sequence[Json]) -> bytes:
-    kept = {name: document[name] for name in _SEALED if name in document}
+    kept = {name: document[name] for name in SEALED if name in document}
     return json.dumps(kept | ({"receipts": receipts} if receipts else {}), separators=(",", ":")).encode()

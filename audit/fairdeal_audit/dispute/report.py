@@ -22,7 +22,7 @@ def text_lines(found: Json, broken_rule: Json | None) -> Iterator[str]:
         yield "Add --out FILE.html for a report to send to the player."
         return
     yield f"The report is in {quoted(found['report'])}."
-    yield from (words.enclosed(file) for file, state in found["enclosed"].items() if state != "whole")
+    yield from (words.enclosed(file) for file, state in found["enclosed"].items() if state != "whole" or file == "fork")
     if found["live_cards"]:
         yield f"Warning: {words.phrase('enclosed.live')}"
 
@@ -84,6 +84,8 @@ class _Sentences:
                 yield self.phrase(f"headings.{heading}"), paragraphs
 
     def enclosed(self, file: str) -> str:
+        if file == "fork":
+            return self.phrase("enclosed.fork")
         return self.phrase(f"enclosed.{self._found['enclosed'][file]}", file=self._file(file))
 
     def _compared(self) -> Iterator[str]:

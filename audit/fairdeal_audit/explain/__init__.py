@@ -47,7 +47,8 @@ def run(call: Namespace) -> int:
         "at": None,
         "stopped": None,
     }
-    if isinstance(case, HandExamination) and report.verdict != "tampered":
+    is_fork = any(finding.code == "fork" for finding in report.findings)
+    if isinstance(case, HandExamination) and report.verdict != "tampered" and not is_fork:
         story = Story(case, call.seat)
         fault = _shown(story.fault, call.seat) if story.fault else None
         told |= _round(story, fault, call.round) if call.at is None else _moment(story, fault, call.at, call.round)

@@ -71,6 +71,9 @@ def text_lines(told: Json, broken_rule: Json | None) -> Iterator[str]:
         yield f"  {words.note('rule_broken', broken_rule)}"
     yield f"Game {told['game']}"
     yield f"Signed with the key {safe(told['operator'])}"
+    if any(finding["code"] == "fork" for finding in told["findings"]):
+        yield 'This file holds two histories. Save each of its "records" as a file, and ask about that.'
+        return
     seats = Formatter(names={seat["seat"]: seat["name"] for seat in told["seats"]})
     names = {seat: seats.seat(seat, "Seat") for seat in seats.names}
     if told["seat"] is not None:

@@ -12,7 +12,8 @@ from pathlib import Path
 from threading import Thread
 
 from fairdeal.core import Json
-from fairdeal_audit.command import check_writable, print_result, write_report
+from fairdeal.messages import quoted
+from fairdeal_audit.command import CommandError, check_writable, print_result, write_report
 from fairdeal_audit.scan.deals import watched_deals
 from fairdeal_audit.scan.games import ScannedGames, add_source_arguments
 from fairdeal_audit.scan.report import csv_table, html_page, text_lines
@@ -23,15 +24,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--html", type=Path, metavar="FILE", help="write a report with plots, as one self-contained page")
     add("--csv", type=Path, metavar="FILE", help="write every finding, game and deal proof as a table")
+    add("--forks", type=Path, metavar="FOLDER", help="write there, for each fork found, the one file that proves it")
 
 
 def run(call: Namespace) -> int:
     check_writable(call.html, call.csv)
+    if call.forks and not (call.forks.is_dir() and os.access(call.forks, os.W_OK | os.X_OK)):
+        raise CommandError(f"cannot write in {quoted(str(call.forks))}: name a folder that you may write to")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would only spin on the workers' cores
     loading = Thread(target=_load_statistics)
     loading.start()
     with ExitStack() as resources:
-        games = ScannedGames(call, resources)
+        games = ScannedGames(call, resources, call.forks)
         loading.join()
         result = _result(games, call.keys)
         if call.csv:

@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import combinations
+from pathlib import Path
 from typing import NamedTuple
 
 from fairdeal import Finding, verify
-from fairdeal.core import Json, chain_hashes
+from fairdeal.core import Json, chain_hashes, read_json
 from fairdeal.inputs.files import Unavailable
 from fairdeal.messages import quoted
-from fairdeal.verification import read_record
-from fairdeal_audit.command import CommandError
+from fairdeal.verification import FORK_FORMAT
+from fairdeal_audit.command import CommandError, write_report
+from fairdeal_audit.fork_file import fork_file
 from fairdeal_audit.scan.sources import file_name, read_file
 from fairdeal_audit.scan.verifying import short_finding
 from fairdeal_audit.scan.workers import Failure, Workers, progress
@@ -36,6 +39,13 @@ class Copy(NamedTuple):
             if sha256(data := read_file(self.file)).digest() == self.digest:
                 return data
         raise CommandError(f"{quoted(self.file)} changed during the scan. Run the same command to go on")
+
+    def record(self) -> Json:
+        """Of a fork file, the events that both sides share, which have no seal."""
+        document: Json = read_json(self.read())
+        if document["format"] == FORK_FORMAT:
+            return {"events": document["records"][0]["events"][: self.length]}
+        return document
 
 
 @dataclass
@@ -60,7 +70,7 @@ def _histories(copies: list[Copy]) -> list[History]:
         if history:
             history.copies.append(copy)
         else:
-            hashes = chain_hashes(read_record(copy.read()).events)
+            hashes = chain_hashes(copy.record()["events"])
             found.append((History([copy], forks_at=_first_difference(found[0][1], hashes) if found else None), hashes))
     for history, _ in found:
         history.conflicts = _conflicts(history.copies)
@@ -85,8 +95,8 @@ def _conflicts(copies: list[Copy]) -> list[tuple[Copy, Finding]]:
     return [(copy, finding) for copy, finding in checked if finding.code == "receipt_conflict"]
 
 
-def compare_copies(db: sqlite3.Connection, workers: Workers) -> list[Json]:
-    """Fill the table `histories`, and return the violations and forks."""
+def compare_copies(db: sqlite3.Connection, workers: Workers, forks: Path | None = None) -> list[Json]:
+    """Fill the table `histories`, and return the violations and forks. Fork files go in the folder `forks`."""
     db.executescript("""
         CREATE TEMP TABLE contested AS SELECT copies.game FROM copies JOIN results USING (id)
             GROUP BY copies.game HAVING count(*) > 1 OR max(verdict = 'violation');
@@ -100,8 +110,21 @@ def compare_copies(db: sqlite3.Connection, workers: Workers) -> list[Json]:
             if isinstance(found, Failure):
                 raise CommandError(f"the copies of game {game} were not compared: {found.why}")
             findings += _save_histories(db, game, found)
+            if forks and len(found) > 1:
+                findings[-1] |= _write_fork(forks / f"{game}.fork.json", found)
             step()
     return findings
+
+
+def _write_fork(path: Path, histories: list[History]) -> Json:
+    """What a fork's finding gains. A history that only goes on past another's end is a violation by itself."""
+    records = [record for history in histories if "seal" in (record := history.copies[0].record())]
+    for pair in combinations(records, 2):
+        hashes = [chain_hashes(record["events"]) for record in pair]
+        if _first_difference(*hashes) < len(hashes[1]):
+            write_report(path, fork_file(pair).decode())
+            return {"proof": str(path)}
+    return {}
 
 
 def _copies(db: sqlite3.Connection, game: str) -> list[Copy]:

@@ -47,7 +47,7 @@ class ScannedGames:
     If an exception closes that, the same call later goes on from where this one stopped.
     """
 
-    def __init__(self, call: Namespace, resources: ExitStack) -> None:
+    def __init__(self, call: Namespace, resources: ExitStack, forks: Path | None = None) -> None:
         if bool(call.folders) == bool(call.server):
             raise CommandError("name a folder of records, or a server with --server, but not both")
         client = resources.enter_context(operator_client(call)) if call.server else None
@@ -70,7 +70,7 @@ class ScannedGames:
         with Workers(call.jobs or cores()) as workers:
             workers.start(verifier.files)
             verifier.verify_all(workers, call.keys)
-            self._violations_and_forks = compare_copies(self._db, workers)
+            self._violations_and_forks = compare_copies(self._db, workers, forks)
         self.files, self.resumed, self.passed_over = verifier.files, verifier.resumed, source.passed_over
         self._check_seats(is_named=bool(call.accounts))
 

@@ -32,6 +32,7 @@ def text_lines(result: Json) -> Iterator[str]:
     if not result["findings"] and not broken_rules:
         yield "\nNo proof of cheating was found in the records that could be checked."
     yield from _section(f"Proof against {accused}", list(map(_entry, result["findings"])))
+    yield from _fork_lines([finding for finding in result["findings"] if finding["code"] == "fork"])
     yield from _section("Rules visibly broken, in unfinished games", list(map(_entry, broken_rules)))
     bad = [f"{quoted(file['file'])} is {file['verdict']}. {safe(file['message'])}" for file in result["bad_files"]]
     yield from _section("Bad files, which prove nothing against anyone", bad)
@@ -45,6 +46,13 @@ def text_lines(result: Json) -> Iterator[str]:
     yield from _section("Leads, which are not proof", list(map(_entry, result["leads"])))
     yield from _section("Tests for leads", [test["message"] for test in result["tests"]])
     yield from _section("The deal as a whole", [test["message"] for test in result["deal"].values()])
+
+
+def _fork_lines(forks: list[Json]) -> Iterator[str]:
+    if written := [quoted(fork["proof"]) for fork in forks if "proof" in fork]:
+        yield from _section("Fork files, each of which fairdeal-verify or the page shows as proof", written)
+    elif forks:
+        yield "\nEach side of a fork may verify alone. --forks FOLDER writes the one file that proves it."
 
 
 def html_page(result: Json) -> str:

@@ -32,7 +32,8 @@ def short_finding(finding: Finding) -> Json:
 def summarise(data: bytes, keys: list[str]) -> tuple[Summary, set[Mark]]:
     """What a worker does with one file."""
     report, case = examine_either(data, keys)
-    if isinstance(report, DealReport) and (case is None or "seen" in case.record.document):
+    has_notes = "seen" in case.record.document if case else any(found.facts.get("file") for found in report.findings)
+    if isinstance(report, DealReport) and has_notes:
         report, case = examine_either(without_notes(data), keys)
     found = [short_finding(finding) for finding in report.findings]
     if fault := broken_rule(report):
@@ -42,6 +43,8 @@ def summarise(data: bytes, keys: list[str]) -> tuple[Summary, set[Mark]]:
     if case is None or report.verdict == "tampered":
         return Summary(report.verdict, findings), set()
     events, log = case.record.events, case.log
+    if case.fault and case.fault.code == "fork":  # a fork file counts as a copy of the events that both sides share
+        events = events[: case.fault.event]
     summary = Summary(
         report.verdict,
         findings,
@@ -50,7 +53,7 @@ def summarise(data: bytes, keys: list[str]) -> tuple[Summary, set[Mark]]:
         signer=case.record.key,
         opened=events[0]["at"] if log.length else 0,
         length=len(events),
-        head=case.hashes[-1],
+        head=case.hashes[len(events) - 1],
         is_closed=events[-1].get("type") in ("end", "abort"),
     )
     if isinstance(case, HandExamination):
