@@ -17,9 +17,9 @@ from fairdeal.inputs.games import (
     linked_server,
     named_server,
     read_game,
-    split_notes,
     without_secrets,
 )
+from fairdeal.inputs.links import read_link
 from fairdeal.inputs.text import BadInput
 
 SECONDS = 30.0
@@ -43,7 +43,7 @@ def record_source(text: str, *, server: str | None = None, allow_http: bool = Fa
     """
     if is_file(text):
         return Source(text)
-    text, seen = split_notes(text) if _FOR_THE_PAGE.search(text) else (text, None)
+    text, seen = read_link(text) if _FOR_THE_PAGE.search(text) else (text, None)
     source = _linked_source(text, server, allow_http)
     source.seen = seen
     return source
@@ -84,6 +84,8 @@ class Link(Source):
     """A record's address, and the game that it must give. Its `name` leaves out a password and a fragment."""
 
     remote = True
+    is_frozen = False
+    """Once fetched, whether the site said that the game will never go on."""
 
     def __init__(self, url: str, game: str | None = None, *, allow_http: bool) -> None:
         self._url, self.game, self._allow_http = url.partition("#")[0], game, allow_http
@@ -97,6 +99,7 @@ class Link(Source):
             raise Unavailable(str(error)) from None
         if reply.status != 200:
             raise Unavailable(_MISSING.get(reply.status) or str(problem(reply)))
+        self.is_frozen = reply.headers.get("Fairdeal-Frozen") == "true"
         if sha256(reply.body).hexdigest() == self.game:
             self.game = None  # the address named the file by its hash, and no game
         return reply.body

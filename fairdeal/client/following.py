@@ -9,9 +9,10 @@ from fairdeal.client.http import LOSSES, Service, answer
 from fairdeal.client.saved_seats import SavedSeat, SeatFiles
 from fairdeal.client.stream import MOST_UNREAD, Stream
 from fairdeal.client.transport import ServiceError
-from fairdeal.core import Json, Untrusted
+from fairdeal.core import Json, Untrusted, file_bytes
 from fairdeal.files import write_private
 from fairdeal.messages import ENGLISH, quoted
+from fairdeal.verification import FORK_FORMAT, examine
 
 PASS_MILLISECONDS = 5 * 60 * 1000
 AGAIN_AFTER = (2.5, 5.0, 7.5)
@@ -124,7 +125,9 @@ class Follower:
             with suppress(ServiceError, Untrusted):
                 record = self._service.record(self._player.game, retry=False)
                 write_private(self._files.caught_record, record)
-                self._player.receive(answer(record))
+                with suppress(Untrusted):  # a caught player always raises, but keeps what completes its proof
+                    self._player.receive(answer(record))
+                self._keep_fork(answer(record))
             self.store()
 
     def check_usable(self) -> None:
@@ -144,6 +147,15 @@ class Follower:
         self._service.close()
         with self._player.mutex:  # a write that has begun ends first
             self._files.close()
+
+    def _keep_fork(self, record: Json) -> None:
+        """Where no receipt tells two histories apart, only a file with both is proof."""
+        if self._player.verify().verdict == "violation":
+            return
+        ours = {name: value for name, value in answer(self._player.evidence()).items() if name != "receipts"}
+        fork = file_bytes({"format": FORK_FORMAT, "records": [ours, record]})
+        if examine(fork, [self._player.operator])[0].verdict == "violation":
+            write_private(self._files.caught_fork, fork)
 
     def _take_messages(self) -> None:
         with self._player.mutex:  # so that two threads keep to their order

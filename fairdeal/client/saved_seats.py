@@ -72,6 +72,7 @@ class SeatFiles:
         self.evidence = stem.with_suffix(EVIDENCE_SUFFIX)
         self.caught_answer = stem.with_suffix(".caught-answer.json")
         self.caught_record = stem.with_suffix(".caught-record.json")
+        self.caught_fork = stem.with_suffix(".caught-fork.json")
         self._lock = FileLock(stem.with_suffix(".lock"), mode=0o600, thread_local=False)
 
     def hold(self) -> Self:

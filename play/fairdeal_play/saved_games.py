@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fairdeal.client.saved_seats import EVIDENCE_SUFFIX, STATE_SUFFIX, SeatFiles, default_folder
-from fairdeal.core import MOST_BYTES, Fault, read_json
+from fairdeal.core import MOST_BYTES, Fault, Json, read_json
 from fairdeal.hand import SEATS
 from fairdeal.hand.events import check_event
 from fairdeal.inputs.addresses import unwrapped
@@ -28,7 +28,7 @@ _STATES = {"playing": "unfinished", "ended": "finished", "aborted": "stopped", "
 
 
 class SavedGame(NamedTuple):
-    """One seat of one game, as its files describe it. `names` are strangers' text."""
+    """One seat of one game, as its files describe it. `names` are as the table shows them."""
 
     path: Path
     """The file that it was read from."""
@@ -84,6 +84,8 @@ def list_games(_: Namespace) -> int:
             print(f"  check: {page_link(saved.server, saved.game, saw_fault=saved.state == 'caught')}")
         if saved.evidence and not (saved.damage and saved.evidence == saved.path):
             print(f"  evidence: {saved.evidence.name}")
+        for proof in sorted(folder.glob(f"{saved.path.stem}.caught-*")):
+            print(safe(f"  evidence: {proof.name}"))
     print("\nTo play on, or to see a finished game's verdict: fairdeal resume GAME")
     return 0
 
@@ -155,11 +157,15 @@ def _summary(path: Path, evidence: object) -> SavedGame:
             seated = [event for event in events[:5] if event.get("type") in ("join", "bot")]
             for event in (first, *seated):
                 check_event(event)
-            names = {event["seat"]: event["name"] for event in seated}
+            names = {event["seat"]: _name(event) for event in seated}
             unfinished = "playing" if any(event.get("type") == "deal" for event in events) else "waiting"
             state = _CLOSED.get(str(events[-1].get("type")), unfinished)
             return SavedGame(path, state, first["at"], tuple(map(names.get, SEATS)))
     raise ValueError("it is not a game's record")
+
+
+def _name(seated: Json) -> str:
+    return f"Computer {seated['seat']}" if seated["type"] == "bot" else quoted(seated["name"])
 
 
 def _state(saved: SavedGame) -> str:
@@ -171,7 +177,7 @@ def _state(saved: SavedGame) -> str:
 def _where(saved: SavedGame) -> str:
     if saved.is_local:
         return "on this device"
-    others = [quoted(name) for seat, name in enumerate(saved.names) if name and seat != saved.seat]
+    others = [name for seat, name in enumerate(saved.names) if name and seat != saved.seat]
     return safe(saved.server or "evidence only") + (f"\n  with {', '.join(others)}" if others else "")
 
 

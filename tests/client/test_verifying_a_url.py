@@ -16,6 +16,7 @@ from fairdeal.client import fetching
 from fairdeal.client.fetching import Link, record_source
 from fairdeal.inputs.files import Unavailable
 from tests.client.mock import DROP, Answer, Mock, drip
+from tests.support.games import SeededGame
 from tests.verifier.command import case, prose, reports, run
 
 FROZEN = Path(__file__).parents[1] / "frozen"
@@ -50,6 +51,15 @@ def test_a_record_is_fetched_and_no_key_with_it(site):
     assert run(site.url + ROUTE).returncode == 3
     assert "only a record is ever fetched" in run(FROZEN / "record.json", "--key", f"{site.url}/v1/operator").stderr
     assert [request.path for request in site.requests] == [ROUTE, "/moved", "/zipped", ROUTE]
+
+
+@pytest.mark.parametrize("headers", [(), (("Fairdeal-Frozen", "true"),)])
+def test_nobody_is_told_to_wait_for_a_frozen_game(opened, headers):
+    game = SeededGame(1).start()
+    site = opened(Mock(lambda request: Answer(game.file(), headers=headers)))
+    done = run(f"{site.url}/verify#game={game.engine.game}", "--key", game.key.public)
+    assert done.returncode == 3
+    assert ("will never go on" in prose(done)) == bool(headers) != ("when the game is over" in prose(done))
 
 
 def test_an_honest_record_of_another_game_is_not_verified(site):

@@ -27,6 +27,9 @@ def test_a_game_is_left_resumed_and_verified_under_the_chosen_rules(home):
     program, *arguments = printed_command(done.stdout, "fairdeal-verify")
     report = json.loads(run(home, *arguments, "--json", program=program).stdout)
     assert report["verdict"] == "verified"
+    checked = flowing(run(home, *arguments, program=program).stdout)
+    assert "proves nothing to anyone else" in checked
+    assert '"Player", Computer 1, Computer 2, Computer 3' in checked
     switched = {"rising": False, "hand_doubles": False, "joker_swap": True, "hand_needs_bar": False}
     assert report["rules"] == Rules(rounds=3, opening=71, joker_points=15, turn_seconds=600, **switched).to_dict()
     assert " finished" in run(home, "games").stdout

@@ -46,7 +46,9 @@ def test_the_guide_leads_to_a_verified_game(tmp_path):
         _, evidence, _, key = printed_command(output, check[0])
         assert key == server.key
         assert run(home, evidence, "--key", key, program=check[0]).returncode == 0
-        assert {Path(evidence).name, page} <= set(run(home, *games[1:]).stdout.split())
+        listed = run(home, *games[1:]).stdout
+        assert {Path(evidence).name, page} <= set(listed.split())
+        assert "Computer 3" in listed
 
 
 def test_a_player_leaves_and_comes_back_and_is_told_of_a_stopped_game(home, tmp_path, server):
@@ -102,6 +104,24 @@ def test_an_operator_who_forks_the_game_is_caught_every_time_it_is_opened(home, 
     assert caught.stdout.split()[-1] in listed.split()
 
 
+def test_a_fork_that_no_receipt_shows_is_saved_as_one_file(home, operator):
+    """The player has seen only the public record of the first history, which comes with no receipt."""
+    honestly = operator.respond
+
+    def forking(request):
+        if request.event.get("type") == "join":
+            operator.rewind(1)
+            operator.seat_computers(1, 2, 3, name="Another")
+        return honestly(request)
+
+    operator.respond = forking
+    caught = run(home, "join", operator.invite())
+    assert caught.returncode == 1
+    program, *arguments = printed_command(caught.stdout, "fairdeal-verify")
+    assert json.loads(run(home, *arguments, "--json", program=program).stdout)["findings"][0]["code"] == "fork"
+    assert Path(arguments[0]).name in run(home, "games").stdout
+
+
 def test_the_last_answer_of_a_finished_game_cannot_hide_a_false_receipt(home, operator):
     """The record is then a whole and honest one, and only the receipt shows the fault."""
     honestly = operator.respond
@@ -119,3 +139,6 @@ def test_the_last_answer_of_a_finished_game_cannot_hide_a_false_receipt(home, op
     assert "VERIFIED" not in caught.stdout
     program, *arguments = printed_command(caught.stdout, "fairdeal-verify")
     assert json.loads(run(home, *arguments, "--json", program=program).stdout)["verdict"] == "violation"
+    received = run(home, caught.stdout.split()[-1], *arguments[1:], program=program)
+    assert received.returncode == 2
+    assert "Ask the sender for their evidence file" in flowing(received.stdout)

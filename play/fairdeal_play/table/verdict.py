@@ -58,7 +58,10 @@ def _print_caught(player: Player, evidence: Path, report: Report) -> Path:
         reports = ((path, verify(path.read_bytes(), [player.operator])) for path in others)
         proof = next((path for path, said in reports if (said.verdict, said.game) == ("violation", player.game)), None)
     if not proof:
-        say("No one file shows this, so the command below will not find it. Keep them all, and send them together:")
+        say(
+            "No one file shows this yet, so the command below will not find it. Once the game is over, check its "
+            "record with the first of these files as --receipts. Keep them all, and send them together:"
+        )
     else:
         say("Keep these files:")
     for path in (evidence, *others):
