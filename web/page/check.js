@@ -1,70 +1,41 @@
-// One check, from what the player gave to a result.
-import { requireEd25519 } from "../src/core/keys.js";
-import { readGame } from "../src/inputs/games.js";
-import { readForVerifier } from "./files.js";
+// One check: fetches what is missing, settles whose keys count, and has the worker judge.
+import { showsFault } from "./faults.js";
+import { hasRecord } from "./given.js";
 import { Problem } from "./problem.js";
-import { SAMPLE_KEY, sample } from "./samples.js";
-import { fetchRecord } from "./site.js";
-import { sampleTrust, userTrust, usualTrust } from "./trust.js";
+import { SAMPLE_KEY } from "./samples.js";
+import { fetchRecord, pageAddress, served } from "./site.js";
+import { SAMPLE_TRUST, trustIn } from "./trust.js";
 
-/** @typedef {(stage: "fetching" | "checking", fraction?: number) => void} OnProgress */
+/** @import { Background } from "./background.js" */
+/** @import { Given, Thing } from "./given.js" */
+
+/** The games that the site has said will never go on. @type {Set<string>} */
+const frozen = new Set();
 
 /**
- * @param {import("./outcome.js").Job} job @param {AbortSignal} signal @param {OnProgress} onProgress
- * @returns {Promise<import("./types.js").Outcome | import("./deal/outcome.js").DealOutcome>}
+ * The site's copy of the open game joins the things given. Earlier copies stay, since two may be a fork.
+ * @param {Given} given @param {Background} worker @returns {Promise<Given>}
  */
-async function inWorker(job, signal, onProgress) {
-  signal.throwIfAborted();
-  const source = /** @type {string} */ (document.getElementById("worker")?.textContent);
-  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const worker = new Worker(url);
-  try {
-    return await new Promise((resolve, reject) => {
-      signal.addEventListener("abort", () => reject(signal.reason));
-      worker.onerror = () => reject(new Problem("failed"));
-      worker.onmessage = ({ data }) => {
-        if ("outcome" in data) resolve(data.outcome);
-        else if ("problem" in data) reject(new Problem(data.problem));
-        else onProgress("checking", data.fraction);
-      };
-      worker.postMessage(job);
-    });
-  } finally {
-    worker.terminate();
-    URL.revokeObjectURL(url);
-  }
-}
-
-/** Throws unless this browser can check signatures at all. */
-export async function requireSupport() {
-  if (!isSecureContext) throw new Problem("insecure");
-  try {
-    await requireEd25519();
-  } catch {
-    throw new Problem("unsupported");
-  }
+export async function withSitesCopy(given, worker) {
+  const game = /** @type {string} */ (given.game);
+  const answer = await fetchRecord(game);
+  const [copy] = /** @type {Thing[]} */ (await worker.run("recognise", { data: answer.data, name: "", from: "site" }));
+  const isRecord = copy.kind === "record" && (copy.game !== null || copy.fault === "unsupported_format");
+  if (!isRecord || (copy.game !== game && hasRecord(given))) throw new Problem("siteTrouble");
+  if (answer.frozen) frozen.add(game);
+  return { ...given, things: [copy, ...given.things.filter((old) => old.from !== "site" || old.game === game)] };
 }
 
 /**
- * @param {import("./types.js").Request} request @param {AbortSignal} signal @param {OnProgress} onProgress
+ * @param {Given} given @param {boolean} afresh Whether to ask the site for its keys again.
+ * @param {Background} worker @param {(fraction: number) => void} onProgress
  * @returns {Promise<import("./types.js").AnyResult>}
  */
-export async function check({ subject, receipts, linked, key, remember }, signal, onProgress) {
-  await requireSupport();
-  const isSample = subject.kind === "sample";
-  let game = null;
-  let record;
-  if (subject.kind === "id") {
-    game = readGame(subject.typed);
-    onProgress("fetching");
-    record = await fetchRecord(game, subject.typed);
-  } else {
-    record = subject.kind === "file" ? subject.blob : sample(subject.name);
-  }
-  onProgress("checking");
-  const data = await readForVerifier(record);
-  const trust = isSample ? sampleTrust() : await (key === "" ? usualTrust() : userTrust(key, remember));
-  const own = receipts && !isSample ? await readForVerifier(receipts) : undefined;
-  const outcome = await inWorker({ data, keys: [...trust.sources.keys()], receipts: own, linked, game }, signal, onProgress);
-  return { ...outcome, trust, sample: isSample || outcome.report.operator === SAMPLE_KEY, fetched: game ? record : null };
+export async function check({ game, things, keys, sawFault }, afresh, worker, onProgress) {
+  const isSample = things[0].from === "sample";
+  const trust = isSample ? SAMPLE_TRUST : await trustIn(keys, afresh);
+  const outcome = await worker.run("outcomeOf", { game, things, keys: [...trust.sources.keys()] }, onProgress);
+  const { report, file } = outcome;
+  if (sawFault && file !== null && !showsFault(report)) throw new Problem("needsFile");
+  return { ...outcome, trust, sample: report.operator === SAMPLE_KEY, frozen: frozen.has(report.game ?? ""), page: served ? pageAddress : null };
 }

@@ -2,7 +2,9 @@
 import { MAX_BYTES } from "../src/core/json-parser.js";
 import { Problem } from "./problem.js";
 
-/** @param {Blob} blob @param {"readAsText" | "readAsArrayBuffer"} how @returns {Promise<unknown>} */
+const MOST_FILES = 20;
+
+/** @param {Blob} blob @param {"readAsText" | "readAsArrayBuffer"} how @returns {Promise<any>} */
 function read(blob, how) {
   if (blob.size > MAX_BYTES) return Promise.reject(new Problem("tooLarge"));
   return new Promise((resolve, reject) => {
@@ -13,12 +15,15 @@ function read(blob, how) {
   });
 }
 
-/** @param {Blob} blob */
-export const readText = async (blob) => /** @type {string} */ (await read(blob, "readAsText"));
-
-/** UTF-16 becomes text. Anything else stays bytes, so that the verifier can say where it is broken. @param {Blob} blob */
-export async function readForVerifier(blob) {
-  const bytes = new Uint8Array(/** @type {ArrayBuffer} */ (await read(blob, "readAsArrayBuffer")));
+/** UTF-16 becomes text. Anything else stays bytes, so that the verifier can say where it is broken. @param {File} file */
+async function readFile(file) {
+  const bytes = new Uint8Array(await read(file, "readAsArrayBuffer"));
   const mark = bytes[0] * 256 + bytes[1];
-  return mark === 0xfffe || mark === 0xfeff ? readText(blob) : bytes;
+  return mark === 0xfffe || mark === 0xfeff ? read(file, "readAsText") : bytes;
+}
+
+/** @param {File[]} files @returns {Promise<import("./recognise.js").Input[]>} */
+export async function readFiles(files) {
+  if (files.length > MOST_FILES) throw new Problem("tooMany");
+  return Promise.all(files.map(async (file) => ({ data: await readFile(file), name: file.name, from: /** @type {const} */ ("file") })));
 }

@@ -1,5 +1,6 @@
 // The five lines under the verdict. A line is confirmed only if it was checked to the end, under a trusted key.
-import { brokenRule, hasFinding } from "../src/verification/report.js";
+import { hasFinding } from "../src/verification/report.js";
+import { faultOf } from "./faults.js";
 
 /**
  * @typedef {"deal" | "moves" | "scores" | "computers" | "seat"} Topic
@@ -19,12 +20,9 @@ const TOPIC_OF = {
   receipt_conflict: "seat",
 };
 
-/** The code of the rule that was broken, whether that is proved or only seen in the round in play. @param {import("./types.js").Report} report */
-export const faultCode = (report) => (report.verdict === "violation" ? report.findings[0].code : brokenRule(report)?.facts.code);
-
-/** @param {import("./types.js").Outcome} outcome @param {Topic} topic @returns {[Status, string]} */
+/** @param {import("./types.js").GameOutcome} outcome @param {Topic} topic @returns {[Status, string]} */
 function judge({ report, own, standIn }, topic) {
-  const code = faultCode(report);
+  const code = faultOf(report)?.code;
   if (code && (TOPIC_OF[code] ?? "moves") === topic) return ["failed", "failed"];
   if (report.verdict !== "verified" && report.verdict !== "unconfirmed") return ["unchecked", "stopped"];
   if (topic === "seat" && own.seats.length === 0) return ["unchecked", "noReceipts"];
@@ -37,7 +35,7 @@ function judge({ report, own, standIn }, topic) {
   return finished ? ["confirmed", topic] : ["partial", "partial"];
 }
 
-/** @param {import("./types.js").Outcome} outcome @returns {Line[]} */
+/** @param {import("./types.js").GameOutcome} outcome @returns {Line[]} */
 export const lines = (outcome) =>
   TOPICS.map((topic) => {
     const [status, why] = judge(outcome, topic);

@@ -1,86 +1,117 @@
-// Runs the verifier, and keeps of its work only what the page shows.
-import { Fault } from "../src/core/faults.js";
+// Picks, from all that was given, the record and the evidence to hold against it. Then runs the verifier, and keeps what the page shows.
+import { asFault, Fault } from "../src/core/faults.js";
+import { excerpt } from "../src/messages/escaping.js";
+import { authenticateRecord } from "../src/verification/record.js";
 import { blankReport, findingOf, isDeal } from "../src/verification/report.js";
 import { examineEither } from "../src/verification/verifier.js";
 import { dealOutcome } from "./deal/outcome.js";
-import { roundOf } from "./inspect.js";
+import { showsFault } from "./faults.js";
+import { gameOutcome, reportAlone } from "./game-outcome.js";
 import { Problem } from "./problem.js";
+import { forkFile } from "./proof.js";
+import { recordsIn } from "./recognise.js";
 
-/** @import { Report } from "../src/verification/report.js" */
-/** @import { HandExamination } from "../src/verification/hand.js" */
-/** @import { ExaminedDeal, ExaminedGame } from "../src/verification/verifier.js" */
+/** @import { SealedRecord } from "../src/verification/record.js" */
+/** @import { Thing } from "./given.js" */
 /**
- * @typedef {object} Job
- * @property {Uint8Array | string} data
- * @property {string[]} keys
- * @property {Uint8Array | string | undefined} receipts
- * @property {import("./types.js").LinkedNotes | null} [linked]
- * @property {string | null} game The id that the record was fetched by, if it was.
+ * @typedef {{game: string | null, things: Thing[], keys: string[]}} Job Its things hold at least one record.
+ * @typedef {"link" | "file" | "record" | "site"} Source Of receipts or notes. The last is a record that the site sent with them in it.
  *
- * @typedef {object} Outcome
- * @property {Report} report
- * @property {import("./inspect.js").Round[]} rounds
- * @property {{seats: number[], everyRound: boolean}} own What the player's receipts cover.
- * @property {boolean} standIn Whether a computer ever stood in for a player.
+ * @typedef {object} Subject What was judged.
+ * @property {{game: string, at: number | null, names: string[]} | null} identity As the record gives it, authentic or not.
+ * @property {number | null} suspect The position of the thing that a `tampered` or `unreadable` verdict is about.
+ * @property {boolean} fromSite Whether the record is the site's copy, and that alone.
  */
 
-const NO_RECEIPTS = { seats: [], everyRound: false };
-
-/** @param {HandExamination} examination */
-function coverage({ log: { events }, receipts }) {
-  const checked = receipts.filter(({ n }) => n < events.length);
-  const seats = [0, 1, 2, 3].filter((seat) => checked.some((receipt) => receipt.seat === seat));
-  const [deals, scores] = ["deal", "score"].map((type) => events.filter((event) => event.type === type).map(({ n }) => n));
-  const showsHand = (/** @type {number} */ seat, /** @type {number} */ i) =>
-    checked.some((receipt) => receipt.seat === seat && receipt.hand.length > 0 && receipt.n >= deals[i] && receipt.n < scores[i]);
-  return { seats, everyRound: seats.every((seat) => deals.every((_, i) => showsHand(seat, i))) };
+/** A file's records if their own key signed them, whoever holds it. Otherwise none. @param {Thing} thing */
+async function sealedIn({ data }) {
+  try {
+    const records = await recordsIn(data);
+    for (const record of records) await authenticateRecord(record, []);
+    return records;
+  } catch (error) {
+    asFault(error);
+    return [];
+  }
 }
 
-/** @param {Report} report @returns {Outcome} */
-const reportAlone = (report) => ({ report, rounds: [], own: NO_RECEIPTS, standIn: false });
+/**
+ * The player's newest file if it is damaged, a fork if two copies make one, and otherwise the longest copy.
+ * @param {Thing[]} things @returns {Promise<Thing>}
+ */
+async function recordToJudge(things) {
+  const rank = (/** @type {Thing} */ { from, game }) => (from === "site" ? 2 : game === null ? 0 : 1);
+  const files = things.filter(({ kind }) => kind === "record").sort((a, b) => rank(a) - rank(b));
+  if (files.length === 1) return files[0];
+  const sealed = await Promise.all(files.map(sealedIn));
+  if (sealed[0].length !== 1) return files[0];
+  const copies = sealed.flatMap((records, i) => records.map((record) => ({ record, file: files[i] })));
+  const longest = copies.reduce((best, copy) => (copy.record.events.length > best.record.events.length ? copy : best));
+  const isItsStart = (/** @type {SealedRecord} */ { hashes }) => hashes.at(-1) === longest.record.hashes[hashes.length - 1];
+  const other = copies.find(({ record }) => record.hashes[0] === longest.record.hashes[0] && !isItsStart(record));
+  if (other) return { ...longest.file, from: "file", hasEvidence: false, data: forkFile([longest.record, other.record]) };
+  return copies.find(({ record, file }) => file.from === "site" && record.hashes.at(-1) === longest.record.hashes.at(-1))?.file ?? longest.file;
+}
 
-/** Nothing about the other game survives, however honest it was. @param {Pick<Report, "game" | "operator">} report */
-function otherGame({ game, operator }) {
-  const finding = findingOf(new Fault("wrong_game", "not_this_game"));
-  return reportAlone({ ...blankReport("tampered", [finding]), game, operator });
+/** What can be held against a record, the player's own first. @param {Thing[]} things */
+const evidenceIn = (things) => [
+  ...things.filter(({ kind, from }) => kind !== "record" && from === "file"),
+  ...things.filter(({ hasEvidence, from }) => hasEvidence && from !== "site"),
+  ...things.filter(({ from }) => from === "link"),
+];
+
+/** @param {SealedRecord} record */
+function identityOf({ events, hashes }) {
+  const { at, rules } = events[0];
+  const seated = events.slice(1, 5).filter(({ type }) => type === "join" || type === "bot");
+  const names = [rules?.title, ...seated.sort((a, b) => a.seat - b.seat).map(({ name }) => name)];
+  const isTime = Number.isSafeInteger(at) && !Number.isNaN(new Date(at).getTime());
+  return { game: hashes[0], at: isTime ? at : null, names: names.filter((name) => typeof name === "string").map(excerpt) };
 }
 
 /**
  * @param {Job} job @param {(fraction: number) => void} onProgress
- * @returns {Promise<Outcome | import("./deal/outcome.js").DealOutcome>}
+ * @returns {Promise<import("./types.js").AnyOutcome>}
  */
-export async function outcomeOf(job, onProgress) {
-  const { data, keys, receipts, linked, game } = job;
-  const examine = (/** @type {Job["receipts"]} */ receipts) =>
-    examineEither(data, { keys, receipts, onProgress: ({ pass, passes }) => onProgress(pass / (passes + 1)) });
-  const isLinked = (/** @type {string | null} */ id) => linked?.game === id;
-  const fromLink = receipts === undefined && isLinked(game);
-  const examined = await examine(fromLink ? linked?.notes : receipts);
-  const { report, examination } = examined;
-  if (examination && game !== null && report.game !== game) return otherGame(report);
-  if (!isDeal(report)) {
-    // Or a studio could give its app the id of an honest game of Hand, and the link would open as "Verified".
-    if (isLinked(report.game) || (fromLink && report.findings[0]?.facts.file)) throw new Problem("notesForGame");
-    return gameOutcome(/** @type {ExaminedGame} */ (examined), job);
+export async function outcomeOf({ game, things, keys }, onProgress) {
+  const record = await recordToJudge(things);
+  const fromSite = record.from === "site";
+  if (fromSite && record.game !== null && record.game !== game) {
+    // Nothing about the other game survives, however honest it was.
+    const report = blankReport("tampered", [findingOf(new Fault("wrong_game", "not_this_game"))]);
+    return { ...reportAlone(report), identity: null, suspect: things.indexOf(record), fromSite };
   }
-  const deal = /** @type {ExaminedDeal} */ (examined);
-  if (fromLink || receipts !== undefined) return dealOutcome(deal, fromLink ? "link" : "file");
-  // A link's notes also go with its game's file, unless that has notes of its own.
-  if (isLinked(report.game) && !deal.examination?.seen) return dealOutcome(/** @type {ExaminedDeal} */ (await examine(linked?.notes)), "link");
-  return dealOutcome(deal, game === null ? "record" : "site");
-}
 
-/** @param {ExaminedGame} examined @param {Job} job @returns {Promise<Outcome>} */
-async function gameOutcome({ report, examination }, { receipts, game }) {
-  if (!examination) return reportAlone(report);
-  const { passed, log } = examination;
-  const deals = log.events.filter((event) => event.type === "deal");
-  // Receipts that the site put in the record say nothing about the player's seat.
-  const playersOwn = game === null || receipts !== undefined;
-  return {
-    report,
-    rounds: await Promise.all(deals.map(({ round }) => roundOf(examination, round))),
-    own: passed === 5 && playersOwn ? coverage(examination) : NO_RECEIPTS,
-    standIn: log.events.some((event) => event.type === "away"),
+  /** @param {Thing} evidence The record itself, for whatever it has inside. */
+  async function against(evidence) {
+    const receipts = evidence === record ? undefined : evidence.data;
+    return { evidence, ...(await examineEither(record.data, { keys, receipts, onProgress: ({ pass, passes }) => onProgress(pass / (passes + 1)) })) };
+  }
+  // One file that is spoiled, or that agrees with the record, must not hide a fault that the operator signed in another.
+  const [first = record, ...others] = evidenceIn(things);
+  let judged = await against(first);
+  const isSpoiled = () => judged.report.verdict === "tampered" || judged.report.verdict === "unreadable";
+  for (const evidence of isSpoiled() && first !== record ? [...others, record] : others) {
+    if (showsFault(judged.report)) break;
+    const next = await against(evidence);
+    if (showsFault(next.report) && next.report.verdict !== "mismatch") judged = next;
+  }
+
+  const { report, examination, evidence } = judged;
+  const [finding] = report.findings;
+  const blamesEvidence = Boolean(finding?.facts.file) || ["wrong_game", "seen_other_game", "bad_receipt"].includes(finding?.reason);
+  // Or a studio could give its app the id of an honest game of Hand, and the link would open as "Verified".
+  if (!isDeal(report) && evidence.kind === "notes" && blamesEvidence && evidence.game === game) throw new Problem("notesForGame");
+
+  const records = record.game === null ? [] : await recordsIn(record.data);
+  const subject = {
+    identity: records.length > 0 ? identityOf(records[0]) : null,
+    suspect: isSpoiled() ? things.indexOf(blamesEvidence ? evidence : record) : null,
+    fromSite,
   };
+  /** @type {Source} */
+  const source = evidence.from === "site" || evidence.from === "link" ? evidence.from : evidence.kind === "record" ? "record" : "file";
+  const behind = /** @type {any} */ (examination);
+  if (isDeal(report)) return { ...subject, ...(await dealOutcome(report, isSpoiled() ? [] : records, behind, source)) };
+  return { ...subject, ...(isSpoiled() ? reportAlone(report) : await gameOutcome(report, records, behind, source)) };
 }

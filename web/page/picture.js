@@ -1,101 +1,79 @@
-// The result as a picture for a chat. It carries every caveat that the verdict does.
-import { h } from "../ui/dom.js";
-import { direction, ltr, t } from "../ui/language.js";
-import { faultCode, lines } from "./lines.js";
-import { pageAddress, served } from "./site.js";
-import { headline, keySentences, keyWarning, pointsText, who } from "./wording.js";
+// The result as a picture for a chat. It carries every caveat that the verdict does, and the way to check it again.
+import { totalsOf } from "../src/hand/round.js";
+import { arranged } from "../ui/cards.js";
+import { ltr, t } from "../ui/language.js";
+import { totalText } from "../ui/scores.js";
+import { pointsText, who } from "../ui/seats.js";
+import { dealLines } from "./deal/lines.js";
+import { caveats, tableFacts } from "./deal/wording.js";
+import { faultOf } from "./faults.js";
+import { lines } from "./lines.js";
+import { INK, painted } from "./painter.js";
+import { fileName, linkTo, LONGEST } from "./sharing.js";
+import { faultName, faultPlace, gameSentences, keySentences, keyWarnings } from "./wording.js";
 
-/** @typedef {{text: string, end?: string, whole?: boolean, size?: number, bold?: boolean, ink?: string, back?: string}} Block */
+/** @import { Block } from "./painter.js" */
+/** @import { AnyResult, DealResult, Result } from "./types.js" */
 
-const WIDTH = 1080;
-const MARGIN = 64;
-export const INK = "#1c2623";
-export const SOFT = "#55615c";
+const WARNING = { ink: "#6f4a00", back: "#fcf0d2" };
+const FIGURES = { size: 32, back: "#f4f2ec" };
 /** @type {Record<string, {ink: string, back: string}>} */
-export const TONES = {
+const TONES = {
   verified: { ink: "#125c3b", back: "#e0f2e6" },
   violation: { ink: "#9c2420", back: "#fce8e5" },
   unconfirmed: { ink: "#234f7c", back: "#e5eef8" },
-  tampered: { ink: "#6f4a00", back: "#fcf0d2" },
   deal_verified: { ink: "#46349b", back: "#edeafb" },
-  mismatch: { ink: "#6f4a00", back: "#fcf0d2" },
 };
 
-/** Where anyone can check this game again, if this site holds it. @param {import("./types.js").Result} result */
-export function linkTo({ report, trust, fetched, sample }) {
-  if (!served) return null;
-  if (sample) return pageAddress;
-  const ours = trust.sources.get(report.operator ?? "")?.startsWith("site") && report.verdict !== "tampered";
-  return (fetched && report.findings[0]?.reason !== "not_this_game") || ours ? `${pageAddress}#game=${report.game}` : null;
+/** @param {string} text */
+const small = (text) => ({ text, size: 30, ink: "#55615c" });
+
+/** @param {Result} result @returns {Block[]} */
+function gameBlocks(result) {
+  const { report, scored } = result;
+  const checked = lines(result).map(({ topic, status }) => ({ text: t(topic === "seat" ? "pictured.seat" : `line.${topic}`), end: t(`status.${status}`), bold: true }));
+  if (scored.length === 0) return checked;
+  const totals = totalsOf(scored).map((total, seat) => ({ text: who(report.seats, seat), end: pointsText(total), ...FIGURES }));
+  return [...checked, { text: totalText(scored.length, report.rules?.rounds ?? 0), bold: true, ...FIGURES }, ...totals];
 }
 
-/** @param {import("./types.js").Result} result */
-export function picture(result) {
-  const { report } = result;
-  const tone = TONES[report.verdict];
-  const link = linkTo(result);
-  const fault = faultCode(report);
-  const totals = report.rounds.length > 0 ? report.totals : [];
-  return painted(result, [
+/** @param {DealResult} result @param {Block} tone @returns {Block[]} */
+function dealBlocks(result, tone) {
+  const { report, seen } = result;
+  const topicName = (/** @type {string} */ topic) => t(topic === "cards" || topic === "secret" ? `pictured.${topic}` : `deal.line.${topic}`);
+  return [
+    { text: t("deal.only"), bold: true, ...tone },
+    ...caveats(result, seen && "picture").map((text) => ({ text, size: 32, ...tone })),
+    ...dealLines(result).map(({ topic, status }) => ({ text: topicName(topic), end: t(`status.${status}`), bold: true })),
+    ...tableFacts(report).map(([name, value]) => ({ text: `${name}: ${value}`, ...FIGURES })),
+    { text: report.deck_name === null ? arranged(report.deck).map(ltr).join(" ") : "", ...FIGURES, size: 24 },
+    small(t("deal.limit.deck.short")),
+  ];
+}
+
+/** What to tell whoever gets a picture or a link. @param {ReturnType<typeof linkTo>} passed */
+export const invitation = ({ link, lacks }) => t(link === null ? "picture.file" : `picture.${lacks ?? "link"}`);
+
+/** @param {AnyResult} result @param {string} sentence The verdict's. */
+export function picture(result, sentence) {
+  const { report, file, sample } = result;
+  const tone = TONES[report.verdict] ?? WARNING;
+  const fault = faultOf(report);
+  const passed = linkTo(result, LONGEST.code);
+  const checked = file === null ? [] : "workings" in result ? dealBlocks(result, tone) : gameBlocks(result);
+  const blocks = [
+    { text: sample ? t("sampleBanner") : "", size: 44, bold: true, ink: "#fff", back: INK },
     { text: `fairdeal · ${t(`badge.${report.verdict}`)}`, bold: true, ...tone },
-    { text: headline(report).sentence, size: 60, bold: true, ...tone },
-    fault && { text: t(`fault.${fault}`), ...TONES.violation },
-    { text: keyWarning(result), ...TONES.tampered },
-    ...lines(result).map(({ topic, status }) => ({ text: t(`line.${topic}`), end: t(`status.${status}`), bold: true })),
-    ...totals.map((total, seat) => ({ text: who(report, seat), end: pointsText(total), size: 32, back: "#f4f2ec" })),
-    ...keySentences(result).map((text) => ({ text, size: 30, ink: SOFT })),
-    { text: t(link ? "pictureLink" : "pictureFile"), size: 32, bold: true },
-    { text: ltr(link ?? `${report.game}`), size: 28, ink: SOFT },
-  ]);
-}
-
-/** Breaks at spaces, and inside only a left-to-right isolate that is too long. @param {CanvasRenderingContext2D} pen @param {string} text */
-function wrap(pen, text) {
-  const fits = (/** @type {string} */ line) => pen.measureText(line).width <= WIDTH - 2 * MARGIN;
-  const address = /^\u2066(\S*)\u2069$/.exec(text);
-  const pieces = address ? [...address[1]] : text.split(/(?<= )/);
-  const rows = [""];
-  for (const piece of pieces) {
-    if (fits(rows[rows.length - 1] + piece)) rows[rows.length - 1] += piece;
-    else rows.push(piece);
-  }
-  return rows.filter(Boolean).map((row) => (address ? ltr(row) : row));
-}
-
-/** Draws the blocks from the top, and returns their height. @param {HTMLCanvasElement} canvas @param {Block[]} all */
-function paint(canvas, all) {
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const [start, end] = direction() === "rtl" ? [WIDTH - MARGIN, MARGIN] : [MARGIN, WIDTH - MARGIN];
-  pen.direction = direction();
-  pen.textBaseline = "middle";
-  let top = 0;
-  all.forEach((block, i) => {
-    const { size = 38, back = "#fff" } = block;
-    pen.font = `${block.bold ? 700 : 400} ${size}px ${getComputedStyle(document.body).fontFamily}`;
-    // A row that is whole, or has two ends, holds a name: it is squeezed, never broken, so its isolate stays whole.
-    const rows = block.end || block.whole ? [block.text] : wrap(pen, block.text);
-    const [above, below] = [all[i - 1], all[i + 1]].map((other) => (other && other.back === block.back ? 8 : 32));
-    const height = above + Math.round(rows.length * size * 1.5) + below;
-    pen.fillStyle = back;
-    pen.fillRect(0, top, WIDTH, height);
-    pen.fillStyle = block.ink ?? INK;
-    const middle = (/** @type {number} */ row) => top + above + (row + 0.5) * size * 1.5;
-    pen.textAlign = "start";
-    rows.forEach((row, r) => pen.fillText(row, start, middle(r), WIDTH - 2 * MARGIN - (block.end ? 260 : 0)));
-    pen.textAlign = "end";
-    pen.fillText(block.end ?? "", end, middle(0));
-    top += height;
-  });
-  return top;
-}
-
-/** @param {import("./types.js").AnyResult} result @param {(Block | false | undefined)[]} blocks @returns {Promise<File>} */
-export function painted(result, blocks) {
-  const banner = result.sample && { text: t("sampleBanner"), size: 44, bold: true, ink: "#fff", back: INK };
-  const all = /** @type {Block[]} */ ([banner, ...blocks].filter((block) => block && block.text));
-  const canvas = h("canvas", { width: String(WIDTH) });
-  canvas.height = paint(canvas, all);
-  paint(canvas, all);
-  const name = result.sample ? "fairdeal-sample.png" : `fairdeal-${result.report.game?.slice(0, 8)}.png`;
-  return new Promise((resolve) => canvas.toBlob((blob) => resolve(new File([blob ?? ""], name, { type: "image/png" }))));
+    { text: sentence, size: 56, bold: true, ...tone },
+    ...gameSentences(result).map((text) => ({ text, size: 32, ...tone })),
+    ...(fault ? [faultName(result, fault), faultPlace(result, fault)] : []).map((text) => ({ text, bold: true, ...tone })),
+    ...keyWarnings(result).map((text) => ({ text, ...WARNING })),
+    ...checked,
+    ...keySentences(result).map(small),
+    { text: invitation(passed), size: 32, bold: true },
+    // A link with a receipt or notes in it is too long to type.
+    small(passed.link && !/&(seen|receipt)=/.test(passed.link) ? ltr(passed.link) : ""),
+    { code: passed.link ?? "" },
+  ];
+  return painted(blocks, fileName(result, "png"));
 }

@@ -1,23 +1,22 @@
 // Which keys a check trusts, and where each came from. Neither a record nor a link is ever a source.
 import { parseOperatorKey } from "../src/core/keys.js";
-import { readKeys } from "../src/inputs/keys.js";
 import { keep, recall } from "./memory.js";
 import { SAMPLE_KEY } from "./samples.js";
 import { fetchKeys, served } from "./site.js";
 
 /**
- * @typedef {"site" | "siteAgain" | "earlier" | "user" | "sample"} Source
+ * @typedef {"site" | "siteAgain" | "earlier" | "user" | "userEarlier" | "sample"} Source
  * @typedef {object} Trust
  * @property {Map<string, Source>} sources The trusted keys.
+ * @property {string[] | null} site The keys that this site lists or has listed. Null where there is no site.
  * @property {string[]} dropped Keys that the site gave on an earlier visit and no longer lists.
- * @property {boolean} siteDown
+ * @property {boolean} siteDown Whether the site's keys could not be fetched.
  */
 
 // Read once, so that this visit's own checks never count as an earlier visit.
-let earlier = { site: recall("site-keys"), user: recall("user-keys") };
-
-/** @param {string[]} keys @param {Source} source @returns {Trust} */
-const only = (keys, source) => ({ sources: new Map(keys.map((key) => [key, source])), dropped: [], siteDown: false });
+let earlier = recall("site-keys");
+/** What the site last listed, kept for when the network drops. @type {string[] | null} */
+let listed = null;
 
 /** @param {string[]} keys */
 async function wellFormed(keys) {
@@ -25,32 +24,51 @@ async function wellFormed(keys) {
   return keys.filter((_, i) => good[i]);
 }
 
-/** @param {"site-keys" | "user-keys"} slot @param {string[]} keys */
-const remember = (slot, keys) => keep(slot, [...recall(slot), ...keys.filter((key) => key !== SAMPLE_KEY)]);
+/** @type {Trust} */
+export const SAMPLE_TRUST = { sources: new Map([[SAMPLE_KEY, "sample"]]), site: null, dropped: [], siteDown: false };
 
-export const sampleTrust = () => only([SAMPLE_KEY], "sample");
-
-/** @param {string} typed One key or more. @param {boolean} forGood */
-export async function userTrust(typed, forGood) {
-  const keys = await readKeys(typed);
-  if (forGood) remember("user-keys", keys);
-  return only(keys, "user");
+/**
+ * The keys that the player entered, if any. Otherwise the site's, and those of earlier visits.
+ * @param {string[]} entered @param {boolean} afresh Whether to ask the site even if it has answered before.
+ * @returns {Promise<Trust>}
+ */
+export async function trustIn(entered, afresh) {
+  const fetched = served && (afresh || !listed) && (await fetchKeys());
+  if (fetched) {
+    listed = await wellFormed([...new Set(fetched)]);
+    keep("site-keys", [...recall("site-keys"), ...listed]);
+  }
+  const [now, before] = [listed ?? [], await wellFormed(earlier)];
+  /** @type {(keys: string[], source: Source) => [string, Source][]} */
+  const from = (keys, source) => keys.map((key) => [key, source]);
+  // Of two sources for one key, the later is named.
+  const usual = [
+    ...from(await wellFormed(recall("user-keys")), "userEarlier"),
+    ...from(before, "earlier"),
+    ...from(now, "site"),
+    ...from(now.filter((key) => before.includes(key)), "siteAgain"),
+  ];
+  return {
+    sources: new Map(entered.length > 0 ? from(entered, "user") : usual),
+    site: served ? [...now, ...before] : null,
+    dropped: listed && entered.length === 0 ? before.filter((key) => !now.includes(key)) : [],
+    siteDown: served && !listed,
+  };
 }
 
-/** The site's keys, and those of earlier visits. */
-export async function usualTrust() {
-  const trust = only(await wellFormed([...earlier.site, ...earlier.user]), "earlier");
-  if (!served) return trust;
-  const listed = await fetchKeys();
-  if (listed === null) return { ...trust, siteDown: true };
-  const keys = await wellFormed([...new Set(listed)]);
-  for (const key of keys) trust.sources.set(key, trust.sources.has(key) ? "siteAgain" : "site");
-  remember("site-keys", keys);
-  return { ...trust, dropped: earlier.site.filter((key) => !keys.includes(key)) };
+/** @param {string[]} keys */
+export const areRemembered = (keys) => keys.every((key) => recall("user-keys").includes(key));
+
+/** @param {string[]} keys That the player entered. @param {boolean} forGood */
+export function remember(keys, forGood) {
+  const others = recall("user-keys").filter((key) => !keys.includes(key));
+  keep("user-keys", forGood ? [...others, ...keys.filter((key) => key !== SAMPLE_KEY)] : others);
 }
+
+export const remembersKeys = () => recall("site-keys").length + recall("user-keys").length > 0;
 
 export function forgetKeys() {
-  earlier = { site: [], user: [] };
+  earlier = [];
   keep("site-keys", []);
   keep("user-keys", []);
 }

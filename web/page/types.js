@@ -1,23 +1,18 @@
 /**
- * @typedef {import("./outcome.js").Outcome} Outcome What the worker found.
- * @typedef {Outcome["report"]} Report
- * @typedef {Report["findings"][number]} Finding
+ * @typedef {import("./outcome.js").Subject} Subject
+ * @typedef {import("./game-outcome.js").GameOutcome} GameOutcome
+ * @typedef {import("./deal/outcome.js").DealOutcome} DealOutcome
+ * @typedef {Subject & (GameOutcome | DealOutcome)} AnyOutcome What the worker found.
+ * @typedef {GameOutcome["report"]} Report
  *
- * @typedef {{kind: "id", typed: string} | {kind: "file", blob: Blob} | {kind: "sample", name: "honest" | "cheat"}} Subject
+ * @typedef {object} Setting What the page knows beside.
+ * @property {import("./trust.js").Trust} trust
+ * @property {boolean} sample
+ * @property {boolean} frozen Whether the site says that the game will never go on.
+ * @property {string | null} page This page's address, if a site serves it.
  *
- * @typedef {{game: string, notes: Uint8Array}} LinkedNotes The notes in the last link given, and the game that it named.
- *
- * @typedef {object} Request Everything that the player gave.
- * @property {Subject} subject
- * @property {Blob | null} receipts
- * @property {LinkedNotes | null} linked
- * @property {string} key
- * @property {boolean} remember
- *
- * @typedef {{trust: import("./trust.js").Trust, sample: boolean, fetched: Blob | null}} Origin
- *   `fetched` is the record, if it came from the site.
- * @typedef {Outcome & Origin} Result Of a whole game.
- * @typedef {import("./deal/outcome.js").DealOutcome & Origin} DealResult
+ * @typedef {Subject & GameOutcome & Setting} Result Of a whole game.
+ * @typedef {Subject & DealOutcome & Setting} DealResult
  * @typedef {Result | DealResult} AnyResult
  */
 export {};

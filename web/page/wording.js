@@ -1,67 +1,67 @@
-// A report's verdict and findings as sentences, for the page and the picture alike.
-import { brokenRule, hasFinding, partiesOf } from "../src/verification/report.js";
+// A result's game, key and findings as sentences, for the page and the picture alike.
+import { hasFinding, partiesOf } from "../src/verification/report.js";
 import { PageFormatter } from "../ui/formatter.js";
-import { isolate, ltr, t } from "../ui/language.js";
+import { dateText, isolate, ltr, t } from "../ui/language.js";
+import { who } from "../ui/seats.js";
 
-/** @import { AnyResult, Finding, Report } from "./types.js" */
+/** @import { ShownFault } from "./faults.js" */
+/** @import { AnyResult } from "./types.js" */
 
-/** @param {Report} report @param {number} seat */
-export function nameOf(report, seat) {
-  const taken = report.seats.find((entry) => entry.seat === seat);
-  return taken ? isolate(taken.name) : t("seat", { seat });
-}
+/** Whether a trusted key signed the record, and it is not merely one that the player entered on a site that lacks it. @param {AnyResult} result */
+export const isOperators = ({ report, trust }) => trust.sources.has(report.operator ?? "") && (trust.site?.includes(report.operator ?? "") ?? true);
 
-/** With the seat's number, since two players may share a name. @param {Report} report @param {number[]} seats */
-export const who = (report, ...seats) =>
-  seats
-    .map((seat) => (report.seats.some((entry) => entry.seat === seat) ? t("who", { name: nameOf(report, seat), seat }) : t("seat", { seat })))
-    .join(t("comma"));
-
-/** A signed number, with its minus on the left in both languages. @param {number} points */
-export const pointsText = (points) => ltr(String(points).replace("-", "−"));
-
-/** The verdict's one sentence, and what to do about it. @param {AnyResult["report"]} report */
-export function headline(report) {
-  const { verdict, findings: [first] } = report;
-  if (verdict === "verified") return { sentence: t("verdict.verified"), next: "" };
-  const unpinned = hasFinding(report, "unpinned_key");
-  if (verdict === "violation" || brokenRule(report)) {
-    if (unpinned) return { sentence: t("verdict.violationUnpinned"), next: t("next.unpinned_key") };
-    const code = verdict === "violation" ? verdict : "rule_broken";
-    return { sentence: t(`verdict.${code}`), next: t(`next.${code}`) };
-  }
-  if (verdict === "unconfirmed") {
-    // Without a trusted key, "nothing is wrong so far" would promise too much.
-    const code = unpinned ? "unpinned_key" : first.code;
-    return { sentence: t(`verdict.${code}`), next: t(`next.${code}`) };
-  }
-  const special = ["wrong_operator", "wrong_game", "not_this_game"].includes(first.reason) ? first.reason : verdict;
-  const which = verdict === "unreadable" && first.facts.file === "receipts" ? "unreadableReceipts" : special;
-  return { sentence: t(`verdict.${which}`), next: t(`next.${special === "not_this_game" ? verdict : special}`) };
-}
-
-/** Words the catalogue's sentences with the names of this report's seats and signer. @param {AnyResult["report"]} report */
-export const wordsFor = (report) => new PageFormatter(partiesOf(report));
+/** Words the catalogue's sentences with the names of this result's seats and signer. @param {AnyResult} result */
+export const wordsFor = (result) => new PageFormatter({ ...partiesOf(result.report), keyNamed: isOperators(result) });
 
 /** @param {string} clause */
 export const asSentence = (clause) => `${clause[0].toUpperCase()}${clause.slice(1)}.`;
 
-/** Which rule was broken, as a sentence. @param {AnyResult["report"]} report @param {Finding} [finding] */
-export function detail(report, { reason, facts } = report.findings[0]) {
-  return asSentence(wordsFor(report).reason(reason, facts));
+/** Which rule was broken, as a sentence. @param {AnyResult} result @param {ShownFault} [fault] */
+export const detail = (result, { reason, facts } = result.report.findings[0]) => asSentence(wordsFor(result).reason(reason, facts));
+
+/** The gravest leads, since "nothing is wrong so far" would promise too much beside it. @param {AnyResult["report"]} report Unconfirmed. */
+export const leadingDoubt = (report) => ["unpinned_key", "no_player_secret"].find((grave) => hasFinding(report, grave)) ?? report.findings[0].code;
+
+/** The fault's kind, in a few plain words. @param {AnyResult} result @param {ShownFault} fault */
+export const faultName = (result, { code }) => t("workings" in result && code === "bad_commitment" ? "deal.fault.bad_commitment" : `fault.${code}`);
+
+/** In which round, at which seat and event. @param {AnyResult} result @param {ShownFault} fault */
+export function faultPlace({ report }, { event, facts: { round, seat } }) {
+  const parts = [round && t("atRound", { round }), seat !== undefined && who(partiesOf(report).seats, seat), event !== null && t("atEvent", { event })];
+  return parts.filter(Boolean).join(t("comma"));
 }
 
-/** @param {string} key */
-export const keyName = (key) => isolate(key.split("+")[0]);
+/** @param {string} game */
+export const shortId = (game) => t("shortId", { id: ltr(game.slice(0, 8)) });
+
+/** Who played, and then the date and the short id. @param {AnyResult} result */
+export function gameSentences({ identity, report }) {
+  if (!identity) return [];
+  const { game, at, names } = identity;
+  const players = names.map(isolate).join(t("comma"));
+  const claimed = report.verdict === "tampered" || report.verdict === "unreadable";
+  return [claimed ? t("claimed", { players }) : players, [at !== null && dateText(at), shortId(game)].filter(Boolean).join(t("comma"))].filter(Boolean);
+}
+
+/** With its id, since anyone can give a key any name. @param {string} key */
+export const keyName = (key) => isolate(key.split("+").slice(0, 2).join("+"));
+
+/** The record's key if it is trusted, and otherwise all that are. @param {AnyResult} result */
+export const keysUsed = ({ trust, report }) => [...trust.sources.keys()].filter((key) => key === report.operator || !trust.sources.has(report.operator ?? ""));
 
 /** Whose key was used, and where it came from. @param {AnyResult} result */
-export function keySentences({ trust, report }) {
-  const all = [...trust.sources];
-  const matching = all.filter(([key]) => key === report.operator);
-  if (all.length === 0) return [t("key.none")];
-  return [...new Set((matching.length > 0 ? matching : all).map(([key, source]) => t(`key.${source}`, { name: keyName(key) })))];
+export function keySentences(result) {
+  const sentences = keysUsed(result).map((key) => t(`key.${result.trust.sources.get(key)}`, { name: keyName(key) }));
+  return sentences.length > 0 ? sentences : [t("key.none")];
 }
 
-/** @param {AnyResult} result */
-export const keyWarning = ({ trust }) =>
-  trust.dropped.length > 0 ? t("key.dropped", { name: trust.dropped.map(keyName).join(t("comma")) }) : "";
+/** What the player must know of the key before relying on the verdict. @param {AnyResult} result */
+export function keyWarnings(result) {
+  const { site, dropped, siteDown } = result.trust;
+  const isForeign = site !== null && keysUsed(result).some((key) => !site.includes(key));
+  const warnings = [
+    isForeign && t(siteDown ? "key.uncompared" : "key.foreign"),
+    dropped.length > 0 && t("key.dropped", { name: dropped.map(keyName).join(t("comma")) }),
+  ];
+  return warnings.filter((warning) => warning !== false);
+}

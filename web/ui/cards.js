@@ -1,6 +1,8 @@
 // Playing cards, drawn as paths so that no font can turn a suit into an emoji.
+import { h } from "preact";
+
 import { copiesOf } from "../src/hand/cards.js";
-import { h, hint, svg } from "./dom.js";
+import { hint } from "./dom.js";
 import { ltr, t } from "./language.js";
 
 /** Each suit's character, and its outline in a 20 by 20 box. @type {Record<string, [string, string]>} */
@@ -35,25 +37,28 @@ export function cardsText(cards) {
   return ltr(cards.map((card) => (isPlayingCard(card) ? short(card) : card)).join(" "));
 }
 
-/** @param {string} card @param {boolean} [marked] @param {string} [meaning] What the mark means, for a screen reader. */
+/**
+ * The rank and suit stand in the left corner, so that overlapping cards can be read.
+ * @param {string} card @param {boolean} [marked] @param {string} [meaning] What the mark means, for a screen reader.
+ */
 export function drawCard(card, marked = false, meaning = "") {
   const attributes = (/** @type {string} */ kind) => ({
     class: `card ${kind}${marked ? " marked" : ""}`,
-    role: "img",
+    role: /** @type {const} */ ("img"),
     "aria-label": meaning ? `${cardName(card)}${t("comma")}${meaning}` : cardName(card),
   });
   if (!isPlayingCard(card)) return h("span", attributes("named"), card);
-  const shape = (/** @type {string} */ d, /** @type {string} */ transform) => svg("path", { d, transform });
+  const shape = (/** @type {string} */ d, /** @type {string} */ transform) => h("path", { d, transform });
   const face =
     card === "JK"
-      ? [shape(JESTERS_CAP, "translate(6 8) scale(1.5)"), svg("text", { x: "21", y: "52", class: "word" }, "JOKER")]
+      ? [shape(JESTERS_CAP, "translate(3 5) scale(1.1)"), h("text", { x: 14, y: 44 }, "JK")]
       : [
-          svg("text", { x: "4", y: "19" }, rankOf(card)),
-          shape(SUITS[card[1]][1], "translate(27 7) scale(.58)"),
-          shape("JQK".includes(card[0]) ? CROWN : SUITS[card[1]][1], "translate(8.5 28) scale(1.25)"),
+          h("text", { x: 13, y: 20 }, rankOf(card)),
+          shape(SUITS[card[1]][1], "translate(5 24) scale(.8)"),
+          shape("JQK".includes(card[0]) ? CROWN : SUITS[card[1]][1], "translate(28 45) scale(.55)"),
         ];
   const ink = card === "JK" ? "joker" : "HD".includes(card[1]) ? "red" : "black";
-  return svg("svg", { viewBox: "0 0 42 60", ...attributes(ink) }, ...face);
+  return h("svg", { viewBox: "0 0 42 60", ...attributes(ink) }, ...face);
 }
 
 /** @param {string[]} cards @param {string[]} [others] The cards that these lack are picked out. */
@@ -62,6 +67,10 @@ export function drawCards(cards, others = cards) {
   const isExtra = (/** @type {string} */ card, /** @type {number} */ i) => copiesOf(cards.slice(i), card) > copiesOf(others, card);
   return h("div", { class: "cards", dir: "ltr" }, ...cards.map((card, i) => drawCard(card, isExtra(card, i))));
 }
+
+/** Cards that lie face down. @param {number} count */
+export const drawBacks = (count) =>
+  h("div", { class: "cards", dir: "ltr", role: "img", "aria-label": t("faceDown", { count }) }, ...Array.from({ length: count }, () => h("span", { class: "back" })));
 
 /** By suit and rank, as a player holds them, and then any other names. @param {string[]} cards */
 export function arranged(cards) {

@@ -1,75 +1,88 @@
-// Builds elements. Strings only ever become text nodes, so nothing from a file can become markup.
+// The parts that every view is made of. Preact only ever makes text nodes of strings, so nothing from a file can become markup.
+import { h } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** @typedef {Node | string | false | null | undefined} Child */
+import { t } from "./language.js";
 
-/** @param {Child[]} children */
-export const present = (children) => /** @type {(Node | string)[]} */ (children.filter(Boolean));
+/** @typedef {import("preact").ComponentChildren} Child */
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Record<string, string>} attributes @param {Child[]} children
- */
-export function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...present(children));
-  return element;
-}
-
-/** @param {string} tag @param {Record<string, string>} attributes @param {(Node | string)[]} children */
-export function svg(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
-
-/** @param {Child} label @param {() => unknown} onClick @param {Record<string, string>} [attributes] */
-export function button(label, onClick, attributes = {}) {
-  const element = h("button", { type: "button", ...attributes }, label);
-  element.addEventListener("click", onClick);
-  return element;
-}
+/** @param {Child} label @param {() => unknown} onClick @param {Record<string, unknown>} [attributes] */
+export const button = (label, onClick, attributes = {}) => h("button", { type: "button", onClick, ...attributes }, label);
 
 /** @param {string} id @param {string} title @param {Child[]} children */
-export const panel = (id, title, ...children) => h("section", { id, class: "panel" }, h("h2", {}, title), ...children);
+export const panel = (id, title, ...children) => h("section", { id, key: id, class: "panel" }, h("h2", { tabIndex: -1 }, title), ...children);
 
 /** @param {string} text */
 export const hint = (text) => h("p", { class: "hint" }, text);
 
-/** A part that folds away, and is first built when it opens. @param {string} id @param {string} title @param {() => Child[]} build */
-export function disclosure(id, title, build, open = false) {
-  const element = h("details", { id }, h("summary", {}, title));
-  const fill = () => element.append(...present(build()));
-  element.open = open;
-  if (open) fill();
-  else element.addEventListener("toggle", fill, { once: true });
-  return element;
+/** Buttons, side by side while they fit. @param {Child[]} children */
+export const row = (...children) => h("div", { class: "row" }, ...children);
+
+/** Whose or which the cards below it are. @param {string} text @param {(string | false)[]} tags */
+export const label = (text, ...tags) => h("p", { class: "label" }, text, ...tags.map((tag) => tag && h("span", { class: "tag" }, tag)));
+
+/** An outline in a 24 by 24 box. @param {string} d */
+export const icon = (d) => h("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d }));
+
+/** A part that folds away, and is built only while it is open. @param {{id: string, title: string, build: () => Child, open?: boolean}} props */
+export function Disclosure({ id, title, build, open = false }) {
+  const [isOpen, setOpen] = useState(open);
+  const onToggle = (/** @type {Event} */ event) => setOpen(/** @type {HTMLDetailsElement} */ (event.target).open);
+  return h("details", { id, open: isOpen, onToggle }, h("summary", {}, title), isOpen && build());
+}
+
+/** A list to pick from. @param {string} id @param {string} name @param {string[]} names @param {number} picked @param {(index: number) => unknown} pick */
+export function chooser(id, name, names, picked, pick) {
+  if (names.length === 1) return label(names[0]);
+  const onChange = (/** @type {Event} */ event) => pick(/** @type {HTMLSelectElement} */ (event.target).selectedIndex);
+  return h("select", { id, "aria-label": name, value: String(picked), onChange }, ...names.map((text, i) => h("option", { value: String(i) }, text)));
 }
 
 /**
- * A list to pick from, and under it the view of what is picked.
- * @param {string} id @param {string} label @param {string[]} names @param {(index: number) => Child[]} view
+ * A modal dialog, which its button, Escape and a tap outside it all close.
+ * @param {{id: string, title: string, onClose: () => unknown, children?: Child}} props
  */
-export function chooser(id, label, names, view, first = 0) {
-  const list = h("select", { id, "aria-label": label }, ...names.map((name) => h("option", {}, name)));
-  const body = h("div");
-  const show = () => body.replaceChildren(...present(view(list.selectedIndex)));
-  list.selectedIndex = first;
-  list.addEventListener("change", show);
-  show();
-  return [names.length > 1 ? list : h("p", { class: "seat" }, names[0]), body];
+export function Dialog({ id, title, onClose, children }) {
+  const ref = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  useLayoutEffect(() => ref.current?.showModal(), []);
+  const close = () => ref.current?.close();
+  return h(
+    "dialog",
+    { id, ref, "aria-labelledby": `${id}-title`, onClose, onClick: (/** @type {Event} */ event) => event.target === ref.current && close() },
+    h(
+      "div",
+      { class: "sheet" },
+      h("div", { class: "top" }, h("h2", { id: `${id}-title`, tabIndex: -1, autofocus: true }, title), button(t("close"), close, { class: "close" })),
+      children,
+    ),
+  );
 }
 
-/** An element of index.html. @param {string} id */
-export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/** A field of index.html. @param {string} id */
-export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
+/** Brings a part of the page into view, and moves the keyboard's focus to its heading. @param {string} id */
+export function goTo(id) {
+  const part = document.getElementById(id);
+  part?.scrollIntoView();
+  /** @type {HTMLElement | null | undefined} */ (part?.querySelector("h2, summary"))?.focus({ preventScroll: true });
+}
 
 /** @param {Blob} blob @param {string} name */
 export function download(blob, name) {
   const url = URL.createObjectURL(blob);
-  h("a", { href: url, download: name }).click();
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+/** A link, with a button that copies it. @param {{id: string, link: string}} props */
+export function CopyLink({ id, link }) {
+  const field = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const [copied, setCopied] = useState("");
+  function copy() {
+    field.current?.select();
+    // Unlike navigator.clipboard, this works without TLS.
+    if (document.execCommand("copy")) setCopied(link);
+  }
+  return row(
+    h("input", { id, ref: field, type: "text", readOnly: true, dir: "ltr", value: link, "aria-label": t("link") }),
+    button(t(copied === link ? "copied" : "copyLink"), copy, { id: `copy-${id}`, "aria-live": "polite" }),
+  );
 }

@@ -35,3 +35,7 @@ export const isolate = (text) => `\u2068${neutral(text)}\u2069`;
 
 /** Cards, sums and signed numbers, which read left to right in both languages. @param {string | number} text */
 export const ltr = (text) => `\u2066${text}\u2069`;
+
+/** By this device's clock, in the calendar and digits that the rest of the page has. @param {number} milliseconds */
+export const dateText = (milliseconds) =>
+  isolate(new Date(milliseconds).toLocaleString(current === "ar" ? "ar-u-ca-gregory-nu-latn" : "en-GB", { dateStyle: "long", timeStyle: "short" }).replace(/\p{Cf}/gu, ""));

@@ -37,7 +37,7 @@ function obstacle({ report, source }) {
 /** @param {DealOutcome} outcome @returns {Judgement} */
 function cards(outcome) {
   const { report } = outcome;
-  if (hasFinding(report, "other_cards")) return ["differs", "deal.fault.other_cards"];
+  if (hasFinding(report, "other_cards")) return ["differs", "fault.other_cards"];
   const stopped = obstacle(outcome);
   if (stopped) return stopped;
   if (!cardsAgree(outcome)) return ["unchecked", "deal.why.nothingNoted"];
@@ -47,7 +47,7 @@ function cards(outcome) {
 
 /** @param {DealOutcome} outcome @returns {Judgement} */
 function secret(outcome) {
-  if (hasFinding(outcome.report, "other_secret")) return ["differs", "deal.fault.other_secret"];
+  if (hasFinding(outcome.report, "other_secret")) return ["differs", "fault.other_secret"];
   return obstacle(outcome) ?? (outcome.seen?.secret ? ["confirmed", "deal.why.secret"] : ["unchecked", "deal.why.noSecret"]);
 }
 

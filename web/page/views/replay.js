@@ -1,100 +1,75 @@
-// One round's table, move by move.
-import { arranged, cardsText, drawCards } from "../../ui/cards.js";
-import { button, h, hint, present } from "../../ui/dom.js";
+// One round's table, move by move, with its hands and its controls on one screen.
+import { h } from "preact";
+
+import { SEATS } from "../../src/hand/cards.js";
+import { arranged, drawBacks, drawCards } from "../../ui/cards.js";
+import { button, Dialog, hint, label } from "../../ui/dom.js";
 import { t } from "../../ui/language.js";
-import { detail, who } from "../wording.js";
+import { moveText } from "../../ui/moves.js";
+import { who } from "../../ui/seats.js";
+import { showRound } from "../state.js";
+import { detail, faultName } from "../wording.js";
 
-/** @import { Frame } from "../inspect.js" */
-/** @import { Report } from "../types.js" */
+/** @import { Seats } from "../../ui/seats.js" */
+/** @import { Cards, Frame } from "../story.js" */
 
-/** What a `play` does. @param {any} body An event's body whose shape the verifier has checked. */
-function actions(body) {
-  const steps = body.steps.map((/** @type {any} */ step) =>
-    step.cards ? t("do.meld", { cards: cardsText(step.cards) }) : t(`do.${step.do}`, { card: cardsText([step.card]) }),
-  );
-  return [...(body.take ? [t("do.take")] : []), ...steps, t("do.discard", { card: cardsText([body.discard]) })].join(t("comma"));
-}
-
-/** @param {Report} report @param {Frame["event"]} event */
-const caption = (report, event) =>
-  t(`move.${event.type}`, {
-    who: who(report, event.seat ?? event.dealer),
-    actions: event.type === "play" ? actions(event) : "",
-    card: event.discard ? cardsText([event.discard]) : "",
-  });
-
-/** @param {Report} report @param {Frame} frame @param {Frame | undefined} before */
-function table(report, frame, before) {
-  const felt = h(
+/** @param {Cards} cards @param {Cards | null | undefined} before */
+const feltView = ({ table }, before) =>
+  h(
     "div",
-    { class: "felt" },
+    { class: "felt", tabIndex: 0, role: "group", "aria-label": t("melds") },
+    h("div", { class: "pile" }, hint(t("pile")), table.discards.length > 0 ? drawCards(table.discards.slice(-1)) : drawBacks(0)),
+    hint([t("stock", { count: table.stock }), t("bar", { bar: table.bar })].join(t("comma"))),
+    h("div", { class: "melds" }, table.melds.map(({ cards }, i) => drawCards(cards, before?.table.melds[i]?.cards ?? []))),
+  );
+
+/** @param {Seats} seats @param {Cards} cards @param {Cards | null | undefined} before @param {number | undefined} mover */
+const handsView = (seats, { table, hands }, before, mover) =>
+  h(
+    "div",
+    { class: "hands" },
+    SEATS.map((seat) =>
+      h(
+        "div",
+        { class: seat === mover ? "moving" : "" },
+        label(who(seats, seat), table.opened[seat] && t("opened")),
+        hands?.[seat].length ? drawCards(arranged(hands[seat]), before?.hands?.[seat]) : drawBacks(table.handSizes[seat]),
+      ),
+    ),
+  );
+
+/** Before the deal there are no cards, so the events are listed. @param {Seats} seats @param {Frame[]} frames */
+const eventsView = (seats, frames) => h("ol", { class: "felt", tabIndex: 0 }, frames.map(({ event }) => h("li", {}, event ? moveText(seats, event) : t("move.malformed"))));
+
+/** @param {import("../types.js").Result} result @param {import("../story.js").Round} round @param {string} title @param {number} step */
+export function replayView(result, { round, frames }, title, step) {
+  const { seats } = result.report;
+  const last = frames.length - 1;
+  const at = Math.min(step, last);
+  const { n, event, cards, fault } = frames[at];
+  const before = frames[at - 1]?.cards;
+  const go = (/** @type {number} */ to) => showRound(round, Math.max(0, Math.min(last, to)));
+  const counter = t("step", { step: at + 1, steps: frames.length });
+  // Not `disabled`, which would drop the keyboard's focus.
+  const control = (/** @type {string} */ id, /** @type {number} */ to) =>
+    button(t(id), () => go(to), { id, class: id === "next" ? "primary" : "", "aria-disabled": Math.max(0, Math.min(last, to)) === at });
+  const onInput = (/** @type {Event} */ input) => go(Number(/** @type {HTMLInputElement} */ (input.target).value));
+  return h(
+    Dialog,
+    { id: "replay", title, onClose: () => showRound(round) },
     h(
       "div",
-      { class: "spread" },
-      h("div", {}, hint(t("stock", { count: frame.stock.length })), hint(t("bar", { bar: frame.bar }))),
-      h("div", { class: "spread" }, hint(t("pile")), drawCards(frame.discards.slice(-1))),
+      { id: "move", class: fault ? "failed" : "", "aria-live": "polite", tabIndex: 0 },
+      h("small", {}, counter, t("comma"), t("atEvent", { event: n })),
+      event ? moveText(seats, event) : t("move.malformed"),
+      fault && h("p", { class: "fault" }, faultName(result, fault), " ", !["wrong_score", "fork"].includes(fault.code) && fault.reason !== "other_hand" && detail(result, fault)),
     ),
-    frame.melds.length > 0 && hint(t("melds")),
-    h("div", { class: "melds" }, ...frame.melds.map(({ cards }, i) => drawCards(cards, before?.melds[i]?.cards ?? []))),
-  );
-  const hands = frame.hands.flatMap((hand, seat) => [
+    cards ? [feltView(cards, before), handsView(seats, cards, before, /** @type {any} */ (event)?.seat)] : eventsView(seats, frames.slice(0, at + 1)),
     h(
-      "p",
-      { class: "seat" },
-      h("span", { class: seat === frame.event.seat ? "moving" : "" }, who(report, seat)),
-      frame.opened[seat] && h("span", { class: "tag" }, t("opened")),
+      "div",
+      { class: "controls" },
+      h("input", { type: "range", min: 0, max: last, value: at, "aria-label": t("replay"), "aria-valuetext": counter, onInput }),
+      [control("first", 0), control("previous", at - 1), control("next", at + 1), control("last", last)],
     ),
-    drawCards(arranged(hand), before?.hands[seat]),
-  ]);
-  return [felt, ...hands];
-}
-
-/** @param {Report} report @param {Frame[]} frames */
-export function replayView(report, frames) {
-  const last = frames.length - 1;
-  const fault = frames.findIndex((frame) => frame.fault);
-  const slider = h("input", { type: "range", min: "0", max: String(last), value: "0", "aria-label": t("replayTitle") });
-  const words = h("div", { id: "move", class: "move", "aria-live": "polite", tabindex: "-1" });
-  const cards = h("div");
-  let at = 0;
-  const steps = [
-    button(t("first"), () => go(0)),
-    button(t("previous"), () => go(at - 1), { id: "previous" }),
-    button(t("next"), () => go(at + 1), { id: "next", class: "primary" }),
-    button(t("last"), () => go(last), { id: "last" }),
-  ];
-
-  /** @param {number} to */
-  function go(to) {
-    at = Math.max(0, Math.min(last, to));
-    const frame = frames[at];
-    const step = t("step", { step: at + 1, steps: frames.length });
-    slider.value = String(at);
-    slider.setAttribute("aria-valuetext", step);
-    // Not `disabled`, which would drop the keyboard's focus.
-    steps.forEach((each, i) => each.setAttribute("aria-disabled", String(at === (i < 2 ? 0 : last))));
-    const blame = frame.fault && h("p", { class: "fault failed" }, `${t("faultHere")} ${detail(report)}`);
-    words.replaceChildren(...present([h("small", {}, step, t("comma"), t("atEvent", { event: frame.event.n })), caption(report, frame.event), blame]));
-    cards.replaceChildren(...table(report, frame, frames[at - 1]));
-  }
-
-  function showFault() {
-    go(fault);
-    words.focus({ preventScroll: true });
-    element.scrollIntoView();
-  }
-
-  slider.addEventListener("input", () => go(Number(slider.value)));
-  const element = h(
-    "div",
-    { id: "replay" },
-    h("h3", {}, t("replayTitle")),
-    fault >= 0 && h("div", { class: "row" }, button(t("jumpToFault"), showFault)),
-    h("div", { class: "row steps" }, ...steps),
-    slider,
-    words,
-    cards,
   );
-  go(0);
-  return { element, showFault };
 }

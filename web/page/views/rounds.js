@@ -1,82 +1,62 @@
-// One round at a time: its hands, its replay, its sums and the cards that nobody drew.
+// One round at a time: how it ended, its sums, its hands as dealt, and the cards that nobody drew.
+import { h } from "preact";
+
 import { SEATS } from "../../src/hand/cards.js";
 import { drawCard, drawCards } from "../../ui/cards.js";
-import { button, h, hint, panel } from "../../ui/dom.js";
-import { ltr, t } from "../../ui/language.js";
-import { pointsText, who } from "../wording.js";
+import { button, Disclosure, hint, label, panel, row } from "../../ui/dom.js";
+import { t } from "../../ui/language.js";
+import { drawSums, finishText } from "../../ui/scores.js";
+import { isComputer, who } from "../../ui/seats.js";
+import { showRound } from "../state.js";
 import { replayView } from "./replay.js";
-import { cardToolbar, traceDialog } from "./trace.js";
+import { TraceableCards } from "./trace.js";
 
-/** @import { Deal, Ending } from "../inspect.js" */
-/** @import { Report, Result } from "../types.js" */
+/** @import { Seats } from "../../ui/seats.js" */
+/** @import { Round } from "../story.js" */
 
-/**
- * How the seeds put one dealt card where it is.
- * @param {Report} report @param {Deal} deal @param {number} seat @param {number} index The card's place in the hand as dealt.
- */
-function showTrace(report, deal, seat, index) {
-  const { card, position, start, moves } = deal.hands[seat][index];
-  /** @type {[string, string][]} */
-  const seeds = [[t("trace.commit"), deal.commitment], [t("trace.players"), deal.entropy], [t("trace.seed"), deal.seed]];
-  traceDialog(card, seeds, t("trace.start", { place: start }), moves, t("trace.end", { place: position, who: who(report, seat) }));
-}
-
-/** @param {Report} report @param {Deal} deal @param {number} seat */
-function dealtHand(report, deal, seat) {
-  const faces = deal.hands[seat].map(({ card }) => drawCard(card));
-  const hand = cardToolbar(who(report, seat), faces, (index) => showTrace(report, deal, seat, index));
-  const computer = report.seats.some((entry) => entry.seat === seat && entry.policy !== null);
-  const tags = [computer && "computer", seat === deal.dealer && "dealer"].map((tag) => tag && h("span", { class: "tag" }, t(tag)));
-  return [h("p", { class: "seat" }, who(report, seat), ...tags), hand];
-}
-
-/** @param {Report} report @param {Ending} ending @param {number} seat */
-function sum(report, { finish, winner, scores }, seat) {
-  const { opened, left, costs, doubled, points } = scores[seat];
-  const counted = seat !== winner && opened;
-  const why = seat === winner ? `sum.${finish}` : opened ? "sum.left" : "sum.closed";
-  const terms = counted ? costs.join(" + ") : "100";
-  const working = doubled ? `(${terms}) × 2 = ` : counted && costs.length > 1 ? `${terms} = ` : "";
-  const label = [t(why), doubled && t("sum.doubled")].filter(Boolean).join(t("comma"));
+/** @param {Seats} seats @param {NonNullable<Round["deal"]>} deal @param {number} seat */
+function dealtHand(seats, deal, seat) {
+  /** @param {number} index @returns {import("./trace.js").Trace} */
+  function trace(index) {
+    const { card, position, start, moves } = deal.hands[seat][index];
+    const seeds = { "trace.commit": deal.commitment, "trace.players": deal.entropy, "trace.seed": deal.seed };
+    return { card, seeds, start: t("trace.start", { place: start }), moves, end: t("trace.end", { place: position, who: who(seats, seat) }) };
+  }
   return [
-    h("p", { class: "seat" }, who(report, seat)),
-    counted && drawCards(left),
-    h("p", { class: "sum" }, `${label}: `, h("strong", {}, ltr(working + pointsText(points)))),
+    label(who(seats, seat), isComputer(seats, seat) && t("computer"), seat === deal.dealer && t("dealer")),
+    h(TraceableCards, { name: who(seats, seat), faces: deal.hands[seat].map(({ card }) => drawCard(card)), trace }),
   ];
 }
 
-/** @param {Result} result */
-export function roundsView({ report, rounds }) {
-  const body = h("div");
-  const tabs = rounds.map(({ round }, i) => button(t("atRound", { round }), () => open(i)));
-  const faulty = rounds.findIndex(({ frames }) => frames.some((frame) => frame.fault));
+/** @param {Seats} seats @param {Round} round */
+function roundView(seats, { round, deal, frames, ending }) {
+  const undrawn = frames.at(-1)?.cards?.stock;
+  const wasStopped = frames.at(-1)?.event?.type === "abort" && !frames.at(-1)?.fault;
+  const outcome = ending ? finishText(seats, ending) : round === 0 ? "" : t(!deal ? "roundSecret" : wasStopped ? "roundStopped" : "roundCut");
+  return h(
+    "div",
+    { key: round },
+    h("p", { id: "finish" }, outcome),
+    frames.length > 0 && row(button(t("replay"), () => showRound(round, 0), { id: "open-replay", class: "primary" })),
+    ending && h("div", { id: "sums" }, h("h3", {}, t("sumsTitle", { round })), drawSums(seats, ending)),
+    deal && h("div", { id: "hands" }, h("h3", {}, t("handsTitle", { round })), hint(t("handsHint")), SEATS.map((seat) => dealtHand(seats, deal, seat))),
+    ending && undrawn && h(Disclosure, { id: "undrawn", title: t("undrawnTitle"), build: () => [hint(t("undrawnHint")), drawCards(undrawn)] }),
+  );
+}
 
-  /** @param {number} index */
-  function open(index) {
-    tabs.forEach((tab, i) => tab.setAttribute("aria-pressed", String(i === index)));
-    const { deal, frames, secret } = rounds[index];
-    if (!deal) {
-      body.replaceChildren(h("p", {}, t(secret ? "roundSecret" : "roundUnchecked")));
-      return null;
-    }
-    const replay = replayView(report, frames);
-    const { ending, stock } = frames[frames.length - 1];
-    body.replaceChildren(
-      h("div", { id: "hands" }, h("h3", {}, t("handsTitle")), hint(t("handsHint")), ...SEATS.flatMap((seat) => dealtHand(report, deal, seat))),
-      replay.element,
-    );
-    if (ending) {
-      body.append(
-        h("div", { id: "sums" }, h("h3", {}, t("sumsTitle")), ...SEATS.flatMap((seat) => sum(report, ending, seat))),
-        h("div", { id: "undrawn" }, h("h3", {}, t("undrawnTitle")), hint(t("undrawnHint")), drawCards(stock)),
-      );
-    }
-    return replay;
-  }
-
-  open(Math.max(0, faulty));
-  return {
-    element: panel("rounds", t("roundsTitle"), h("div", { class: "row steps" }, ...tabs), body),
-    showFault: faulty < 0 ? null : () => open(faulty)?.showFault(),
-  };
+/** @param {import("../types.js").Result} result @param {import("../given.js").Place} place */
+export function roundsView(result, place) {
+  const { report, rounds, exhibit } = result;
+  const shown = rounds.find(({ round }) => round === place.round) ?? rounds.find(({ round }) => round === exhibit?.place.round) ?? rounds[0];
+  const nameOf = (/** @type {Round} */ { round }) => (round === 0 ? t("beforeDeal") : t("atRound", { round }));
+  const tabs = rounds.map((each) =>
+    button(nameOf(each), () => showRound(each.round), { "aria-pressed": each === shown, class: each.frames.some(({ fault }) => fault) ? "failed" : "" }),
+  );
+  return panel(
+    "rounds",
+    t("roundsTitle"),
+    h("div", { class: "row tabs" }, tabs),
+    roundView(report.seats, shown),
+    place.step !== null && shown.round === place.round && shown.frames.length > 0 && replayView(result, shown, nameOf(shown), place.step),
+  );
 }

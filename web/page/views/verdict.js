@@ -1,12 +1,19 @@
-// The verdict, what was checked, whose key was used, and what none of it proves.
-import { brokenRule } from "../../src/verification/report.js";
-import { drawCards } from "../../ui/cards.js";
-import { button, download, h, hint, panel, svg } from "../../ui/dom.js";
-import { t } from "../../ui/language.js";
-import { lines } from "../lines.js";
-import { detail, headline, keySentences, keyWarning, who, wordsFor } from "../wording.js";
+// The answer: a verdict with its game, its key and its next step, or the reason why there is none.
+import { h } from "preact";
 
-/** @import { AnyResult, Report, Result } from "../types.js" */
+import { button, goTo, hint, icon, row } from "../../ui/dom.js";
+import { isolate, t } from "../../ui/language.js";
+import { adviceAbout } from "../advice.js";
+import { dealScope } from "../deal/views/result.js";
+import { faultOf } from "../faults.js";
+import { open, recheck, remove, showRound } from "../state.js";
+import { detail, faultName, gameSentences, keySentences, keyWarnings, leadingDoubt, shortId } from "../wording.js";
+import { saveFile } from "./share.js";
+import { rememberTick } from "./sources.js";
+
+/** @import { Step } from "../advice.js" */
+/** @import { Given } from "../given.js" */
+/** @import { AnyResult } from "../types.js" */
 
 /** @type {Record<string, string>} */
 const ICONS = {
@@ -17,108 +24,78 @@ const ICONS = {
 };
 const EXCLAMATION = "M12 6.5v6.5M12 17v.1";
 
+const type = () => document.getElementById("text")?.focus();
+const chooseFile = () => document.getElementById("files")?.click();
+
+/** What each next step does. @type {Record<Step, (result: AnyResult, suspect: import("../given.js").Thing) => unknown>} */
+const STEPS = {
+  retry: () => recheck({}, true),
+  checkAgain: () => recheck({}, true),
+  back: () => recheck(),
+  dropKey: () => recheck({ keys: [] }),
+  sitesCopy: () => recheck({ sawFault: false }),
+  type,
+  enterKey: type,
+  chooseFile,
+  addEvidence: chooseFile,
+  removeFile: (_, suspect) => remove(suspect),
+  theirGame: (_, suspect) => open([suspect]),
+  showFault: () => goTo("fault"),
+  seeCards(result) {
+    showRound(1);
+    goTo("workings" in result && result.workings?.reshuffled.length === 0 ? "table" : "rounds");
+  },
+  share: () => goTo("share"),
+  saveProof: saveFile,
+  saveRecord: saveFile,
+};
+
+/** The first is the one to take. @param {Step[]} steps @param {any} [result] @param {any} [suspect] */
+const stepsView = (steps, result, suspect) =>
+  row(...steps.map((step, i) => button(t(`step.${step}`), () => STEPS[step](result, suspect), { id: `step-${step}`, class: i === 0 ? "primary" : "" })));
+
 /** @param {string} text */
-const heading = (text) => h("h2", { id: "headline", tabindex: "-1" }, text);
+const heading = (text) => h("h2", { id: "headline", tabIndex: -1 }, text);
 
-/** @param {string} why */
-export const problemView = (why) =>
-  h("section", { id: "problem", class: "panel verdict unreadable" }, heading(t("problem.title")), h("p", { role: "alert" }, why));
-
-/** @param {Report} report */
-function faultParts(report) {
-  const [fault] = report.findings;
-  const { round, seat, found, expected } = /** @type {Record<string, any>} */ (fault.facts);
-  const place = [round && t("atRound", { round }), seat !== undefined && who(report, seat), t("atEvent", { event: Number(fault.event) })];
-  const hands = [
-    [t("shown"), found, expected],
-    [t("shouldHold"), expected, found],
-  ];
-  return [
-    h("p", {}, h("strong", {}, t(`fault.${fault.code}`))),
-    hint(place.filter(Boolean).join(t("comma"))),
-    ...(fault.reason === "other_hand"
-      ? hands.flatMap(([label, cards, others]) => [h("p", { class: "seat" }, label), drawCards(cards, others)])
-      : [h("p", { id: "detail" }, detail(report))]),
-  ];
+/** @param {Error} problem @param {Given} given */
+export function problemView(problem, { game }) {
+  const { why, steps, isRefusal } = adviceAbout(problem, game !== null);
+  return h(
+    "section",
+    { id: "problem", class: "panel verdict unreadable" },
+    heading(t(problem.message === "needsFile" ? "problem.needsFileTitle" : "problem.title")),
+    game !== null && !isRefusal && hint(shortId(game)),
+    h("p", { role: "alert" }, why),
+    stepsView(steps),
+  );
 }
 
-/** @param {AnyResult} result @param {string} sentence @param {import("../../ui/dom.js").Child[]} children */
-export function verdictPanel(result, sentence, ...children) {
-  const { verdict } = result.report;
-  const icon = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[verdict] ?? EXCLAMATION }));
-  const warning = keyWarning(result);
+/** @param {AnyResult} result @param {ReturnType<typeof import("../advice.js").adviceOn>} advice @param {Given} given */
+export function verdictView(result, { sentence, next, steps }, given) {
+  const { report, identity, suspect } = result;
+  const { verdict, findings } = report;
+  const fault = faultOf(report);
+  const thing = suspect === null ? null : given.things[suspect];
+  const game = identity || given.game === null || thing?.from === "file" ? gameSentences(result) : [shortId(given.game)];
+  const doubts = verdict === "unconfirmed" && !fault && !("workings" in result) ? findings.filter(({ code }) => code !== leadingDoubt(report)) : [];
+  // Where JSON breaks off in a link is no help to anyone, but its shape is to whoever wrote the app.
+  const hasDetail = thing && (thing.from !== "link" || findings[0].code !== "not_json");
+  const notices = [...keyWarnings(result), "stale" in result && result.stale && t("stale"), given.setAside && t("setAside")];
   return h(
     "section",
     { id: "verdict", class: `panel verdict ${verdict}`, "data-verdict": verdict },
     result.sample && h("p", { class: "sample", id: "sample-banner" }, t("sampleBanner")),
-    h("p", { class: "badge" }, icon, t(`badge.${verdict}`)),
+    h("p", { class: "badge" }, icon(ICONS[verdict] ?? EXCLAMATION), t(`badge.${verdict}`)),
     heading(sentence),
-    warning && h("p", { class: "warning", id: "key-warning" }, warning),
-    ...children,
-  );
-}
-
-/** @param {Result} result @param {(() => void) | null} showFault */
-export function verdictView(result, showFault) {
-  const { report, fetched } = result;
-  const { verdict, findings } = report;
-  const { sentence, next } = headline(report);
-  const broken = brokenRule(report);
-  return verdictPanel(
-    result,
-    sentence,
-    ...(verdict === "violation" ? faultParts(report) : []),
-    (verdict === "tampered" || verdict === "unreadable") && h("p", { id: "detail" }, detail(report)),
-    broken && h("p", { class: "fault failed", id: "rule-broken" }, h("strong", {}, t(`fault.${broken.facts.code}`)), " ", wordsFor(report).note(broken)),
-    ...(verdict === "unconfirmed" && !broken ? findings.map((finding) => t(`verdict.${finding.code}`)) : [])
-      .filter((other) => other !== sentence)
-      .map(hint),
+    notices.map((notice) => notice && h("p", { class: "warning" }, notice)),
+    fault && h("p", {}, h("strong", {}, faultName(result, fault))),
+    hasDetail && h("p", { id: "detail" }, thing.name && h("strong", { class: "theirs" }, isolate(thing.name)), detail(result)),
+    "workings" in result && result.file !== null && h("p", { class: "scope", id: "deal-only" }, t("deal.only")),
+    h("div", { id: "identity" }, game.map((line) => h("p", { class: "theirs" }, line)), verdict !== "unreadable" && keySentences(result).map(hint)),
+    stepsView(steps, result, thing),
+    doubts.map(({ code }) => hint(t(`verdict.${result.frozen && code === "in_progress" ? "frozen" : code}`))),
     next && h("p", {}, next),
-    (verdict === "violation" || broken) &&
-      h(
-        "div",
-        { class: "row" },
-        showFault && button(t("toFault"), showFault, { id: "to-fault", class: "primary" }),
-        fetched && button(t("saveRecord"), () => download(fetched, `${report.game}.json`)),
-      ),
+    "workings" in result && result.file !== null && dealScope(result),
+    given.keys.length > 0 && !result.sample && rememberTick(given.keys),
   );
-}
-
-/** @param {string} topic @param {string} status @param {string} why */
-export const lineItem = (topic, status, why) =>
-  h("li", { "data-status": status }, h("strong", {}, topic), h("span", { class: `status ${status}` }, t(`status.${status}`)), hint(why));
-
-/** @param {Result} result */
-export function linesView(result) {
-  const { report, own } = result;
-  const items = lines(result).map(({ topic, status, why }) => lineItem(t(`line.${topic}`), status, t(`why.${why}`, { who: who(report, ...own.seats) })));
-  const notes = report.notes.filter((note) => note !== brokenRule(report)).map((note) => hint(wordsFor(report).note(note)));
-  return panel("lines", t("linesTitle"), h("ul", { class: "lines" }, ...items), ...notes);
-}
-
-/** @param {AnyResult} result */
-export function keyView(result) {
-  const { report, trust, fetched } = result;
-  const used = [...trust.sources.keys()].filter((key) => key === report.operator || !trust.sources.has(report.operator ?? ""));
-  const authentic = report.verdict !== "tampered";
-  return panel(
-    "key-used",
-    t("keyUsed"),
-    ...keySentences(result).map((sentence) => h("p", {}, sentence)),
-    ...used.map((key) => h("code", {}, key)),
-    trust.siteDown && hint(t("key.siteDown")),
-    authentic && h("p", {}, t("gameId"), h("code", {}, report.game)),
-    h(
-      "div",
-      { class: "row" },
-      used.length > 0 && !result.sample && button(t("saveKey"), () => download(new Blob([`${used.join("\n")}\n`]), "operator.pub"), { id: "save-key" }),
-      authentic && fetched && button(t("saveRecord"), () => download(fetched, `${report.game}.json`), { id: "save-record" }),
-    ),
-  );
-}
-
-/** @param {Report} report */
-export function limitsView({ verdict }) {
-  const limits = verdict === "violation" ? ["intent"] : ["peek", "collude", "clock", "abort", "seed", "seat"];
-  return panel("limits", t("limitsTitle"), h("ul", {}, ...limits.map((limit) => h("li", {}, t(`limit.${limit}`)))));
 }

@@ -6,21 +6,29 @@ import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import axe from "axe-core";
+import jsQR from "jsqr";
 import { chromium } from "playwright-core";
 
 import { PAGE } from "../../tools/build-page.js";
 
 export const FROM_DISK = pathToFileURL(PAGE).href;
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 
-const executablePath = process.env.PATH.split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
-if (!executablePath && process.env.TESTS_NEED_EVERYTHING) throw new Error("chromium is not on PATH");
+/** A program's path, if it is installed. */
+export function onPath(name) {
+  const path = process.env.PATH.split(delimiter).map((folder) => join(folder, name)).find(existsSync);
+  if (!path && process.env.TESTS_NEED_EVERYTHING) throw new Error(`${name} is not on PATH`);
+  return path;
+}
+
+const executablePath = onPath("chromium");
 export const skip = !executablePath && "chromium is not on PATH";
 
-const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
+/** A name for loopback that is no secure context, as a LAN address without TLS is not. */
+export const LAN_HOST = "phone-lan.test";
+
+const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run", "--no-proxy-server", `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`];
 let launched;
 after(async () => (await launched)?.close());
 
@@ -67,18 +75,46 @@ export async function assertUsable(page) {
 export const verdictOf = (page) => page.getAttribute("#verdict", "data-verdict");
 export const statusesOf = (page) => page.locator("#lines li").evaluateAll((items) => items.map((item) => item.dataset.status));
 
-/** Picks a file. `content` is text or bytes. */
-export const pick = (page, field, content) =>
-  page.setInputFiles(field, { name: "picked.json", mimeType: "application/json", buffer: Buffer.from(content) });
+/** The page takes its answer away as soon as it is given anything, so the next one is the new one. */
+const answered = (page) => page.locator("#progress").waitFor({ state: "detached" });
 
-export async function enterKey(page, key) {
-  await page.locator("#key-box").evaluate((box) => (box.open = true));
-  await page.fill("#key", key);
-  await page.click("#use-key");
+/** Chooses files together. Each is text, bytes, or `{name, content}`. */
+export async function pick(page, ...contents) {
+  const file = (each) => ({ name: each.name ?? "picked.json", mimeType: "application/json", buffer: Buffer.from(each.content ?? each) });
+  await page.setInputFiles("#files", contents.filter(Boolean).map(file));
+  await answered(page);
 }
 
-/** Saves the picture, and returns all the text that is drawn on it. */
-export async function pictureText(page) {
+export async function type(page, text) {
+  await page.fill("#text", text);
+  await page.press("#text", "Enter");
+  await answered(page);
+}
+
+export async function press(page, selector) {
+  await page.click(selector);
+  await answered(page);
+}
+
+/** Closes any open game, gives the page a record with its keys and receipts, and returns the verdict. */
+export async function give(page, { data, keys, receipts }) {
+  if (await page.isVisible("#close-game")) await press(page, "#close-game");
+  await pick(page, data, receipts, keys.join("\n"));
+  return verdictOf(page);
+}
+
+/** The whole of each is on the screen, with no scrolling. */
+export async function assertOnScreen(page, ...selectors) {
+  const { width, height } = page.viewportSize();
+  for (const selector of selectors) {
+    const boxes = await page.locator(selector).evaluateAll((elements) => elements.map((element) => element.getBoundingClientRect().toJSON()));
+    assert.ok(boxes.length > 0, `there is no ${selector}`);
+    for (const { left, top, right, bottom } of boxes) assert.ok(left >= 0 && top >= 0 && right <= width && bottom <= height, `${selector} is off the screen`);
+  }
+}
+
+/** Saves the picture. Returns all the text that is drawn on it, and what a scanner reads from it at half its size. */
+export async function savedPicture(page) {
   await page.evaluate(() => {
     const { fillText } = CanvasRenderingContext2D.prototype;
     globalThis.drawn = "";
@@ -87,9 +123,21 @@ export async function pictureText(page) {
       fillText.apply(this, args);
     };
   });
-  assert.equal((await saved(page, "#save-picture")).toString("latin1", 1, 4), "PNG");
-  return page.evaluate(() => globalThis.drawn);
+  const png = await saved(page, "#save-picture");
+  const { text, pixels, size } = await page.evaluate(async (base64) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]));
+    const size = image.width / 2;
+    const pen = new OffscreenCanvas(size, size).getContext("2d");
+    pen.drawImage(image, 0, image.height - image.width, image.width, image.width, 0, 0, size, size);
+    return { text: globalThis.drawn, pixels: new Uint8Array(pen.getImageData(0, 0, size, size).data).toBase64(), size };
+  }, png.toString("base64"));
+  return { text: plain(text), code: jsQR(new Uint8ClampedArray(Buffer.from(pixels, "base64")), size, size)?.data ?? null };
 }
+
+/** Without the marks that set the direction of names, cards and figures. */
+export const plain = (text) => text.replace(/[\u2066-\u2069\ufe0e]/g, "").replaceAll("\u00a0", " ");
+export const textOf = async (page, selector) => plain(await page.innerText(selector));
+export const labelsOf = (page, selector) => page.locator(selector).evaluateAll((cards) => cards.map((card) => card.ariaLabel));
 
 /** Clicks, and returns the bytes that the page saves. */
 export async function saved(page, selector) {

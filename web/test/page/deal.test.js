@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 
 import { ONE_REQUEST, startServer } from "../support/server.js";
-import { assertUsable, FROM_DISK, pick, pictureText, saved, skip, statusesOf, verdictOf, visit } from "./browser.js";
-import { COMMITMENT, dealt, give, labelsOf, notesOf, PUBLISHED, SECRET } from "./deals.js";
+import { assertUsable, FROM_DISK, give, labelsOf, pick, saved, savedPicture, skip, statusesOf, type, verdictOf, visit } from "./browser.js";
+import { COMMITMENT, dealt, notesOf, PUBLISHED, SECRET } from "./deals.js";
 
 const NARROW = { viewport: { width: 320, height: 640 } };
 
@@ -21,6 +21,7 @@ describe("a deal from disk", { skip }, () => {
       assert.equal(await page.locator("img, b, .verified").count(), 0);
       assert.deepEqual(await labelsOf(page, "#deck .card"), deck);
       await page.selectOption("#round", { index: 1 });
+      assert.match(page.url(), /&round=2$/);
       const { hands, stocks } = deal.cards[1];
       assert.deepEqual(await labelsOf(page, "#hands .card"), hands.flat());
       assert.deepEqual(await labelsOf(page, "#own .card"), [...hands[0], ...stocks.map(([first]) => first)]);
@@ -44,6 +45,7 @@ describe("a deal from disk", { skip }, () => {
       assert.match(await page.innerText("#result"), /cover only part of the deal[^]*do not cover these rounds: 1\./);
       assert.equal(await give(page, PUBLISHED["foreign-card"]), "violation");
       assert.deepEqual(await statusesOf(page), ["failed", "unchecked", "unchecked", "unchecked"]);
+      assert.deepEqual(await labelsOf(page, "#fault .marked"), ["joker"]);
     }));
 });
 
@@ -77,10 +79,9 @@ describe("a deal by link", { skip }, () => {
       await assertUsable(page);
       await page.goto(link(honest).slice(0, -9));
       await page.getByText("damaged or cut short").waitFor();
-      await page.press("#game-id", "Enter");
+      await page.reload();
       assert.equal(await verdictOf(page), "unreadable");
-      await page.fill("#game-id", bare());
-      await page.press("#game-id", "Enter");
+      await type(page, bare());
       assert.equal(await verdictOf(page), "deal_verified");
       assert.deepEqual(await statusesOf(page), ["confirmed", "unchecked", "unchecked", "unchecked"]);
     }));
@@ -89,20 +90,19 @@ describe("a deal by link", { skip }, () => {
     visit(`${server.url}/verify%23${link(stacked).split("#")[1]}`, {}, async (page) => {
       assert.equal(await verdictOf(page), "mismatch");
       assert.match(await page.innerText("#verdict"), /not signed[^]*only the word of whoever made the link/);
-      assert.deepEqual(await Promise.all([".card", ".marked"].map((kind) => page.locator(`#comparison ${kind}`).count())), [10, 2]);
+      assert.deepEqual(await Promise.all([".card", ".marked"].map((kind) => page.locator(`#fault ${kind}`).count())), [10, 2]);
       assert.equal(await page.locator("#own, #luck, .confirmed").count(), 0);
       await assertUsable(page);
-      const drawn = await pictureText(page);
-      assert.match(drawn, /Notes differ.*deal only.*not signed.*Baloot, 32 cards/);
-      assert.doesNotMatch(drawn, /#game=/);
-      const [shared, file] = [await page.innerText("#share code"), await saved(page, "#save-record")];
-      assert.equal(shared, link(stacked));
+      const { text, code } = await savedPicture(page);
+      assert.match(text, /Notes differ.*deal only.*not signed.*Baloot, 32 cards/);
+      assert.doesNotMatch(text, /game=/);
+      const [shared, file] = [await page.inputValue("#link"), await saved(page, "#save-record")];
+      assert.deepEqual([shared, code], Array(2).fill(link(stacked).replace("#", "#saw=fault&")));
       await page.goto(`${server.url}/verify`);
-      await pick(page, "#record-file", file);
+      await pick(page, file);
       assert.equal(await verdictOf(page), "mismatch");
-      await page.click("#paste-box summary");
-      await page.fill("#pasted", `look: ${shared}.`);
-      await page.click("#check-pasted");
+      await page.goto(`${server.url}/verify`);
+      await type(page, `look: ${shared}.`);
       assert.match(await page.innerText("#verdict"), /whoever made the link/);
     }));
 });

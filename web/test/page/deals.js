@@ -4,7 +4,6 @@ import { readFileSync } from "node:fs";
 
 import { Dealer, OperatorKey } from "../../src/index.js";
 import { linesOf, pathOf } from "../support/conformance.js";
-import { enterKey, pick, verdictOf } from "./browser.js";
 
 export const SECRET = `${"5e".repeat(16)} <b>يا رب</b>\u202e`;
 export const COMMITMENT = createHash("sha256").update(SECRET).digest("hex");
@@ -34,17 +33,6 @@ export async function dealt({ title = "Test", deck, hand, seats, rounds = 1, res
   await dealer.end();
   return { data: await dealer.record(), keys: [key.public], receipts: JSON.stringify(notesOf(dealer.game, cards)), cards };
 }
-
-/** Gives the page a deal with its key and any notes, and returns the verdict. */
-export async function give(page, { data, keys, receipts }) {
-  await page.reload();
-  await enterKey(page, keys.join("\n"));
-  if (receipts) await pick(page, "#receipts-file", receipts);
-  await pick(page, "#record-file", data);
-  return verdictOf(page);
-}
-
-export const labelsOf = (page, selector) => page.locator(selector).evaluateAll((cards) => cards.map((card) => card.ariaLabel));
 
 const read = (file) => readFileSync(pathOf(`conformance/deal/${file}`));
 

@@ -1,91 +1,109 @@
 // The page as a saved file, with no server.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 
-import { CASES, EARLY_TIMEOUT, inputsOf, pathOf } from "../support/conformance.js";
-import { assertUsable, DESKTOP, enterKey, FROM_DISK, PHONE, pick, pictureText, skip, statusesOf, verdictOf, visit } from "./browser.js";
+import { EARLY_TIMEOUT, textOf as fileText } from "../support/conformance.js";
+import {
+  assertOnScreen, assertUsable, DESKTOP, FROM_DISK, give, labelsOf, PHONE, pick, press, saved, savedPicture, skip, statusesOf, textOf, type, verdictOf, visit,
+} from "./browser.js";
+import { CHEATS, GAME, KEY } from "./cheats.js";
+import { caseOf } from "./outcomes.js";
 
-const HONEST = readFileSync(pathOf("web/page/samples/honest.json"), "utf8");
+const HONEST = fileText("web/page/samples/honest.json");
 const SAMPLE_KEY = JSON.parse(HONEST).events[0].operator;
-
-/** Gives the page a conformance case, with its key. */
-async function give(page, name) {
-  const [record, { keys, receipts }] = inputsOf(name);
-  await enterKey(page, keys.join("\n"));
-  if (receipts) await pick(page, "#receipts-file", receipts);
-  await pick(page, "#record-file", record);
-  return verdictOf(page);
-}
+const SMALL = { viewport: { width: 320, height: 640 } };
 
 describe("from disk", { skip }, () => {
-  for (const [locale, device, colorScheme] of [["ar-SA", PHONE, "light"], ["en-GB", DESKTOP, "dark"]]) {
+  for (const [locale, device, colorScheme] of [["ar-SA", SMALL, "light"], ["en-GB", DESKTOP, "dark"]]) {
     test(`both samples, in ${locale}, ${device.viewport.width} wide and ${colorScheme}`, () =>
       visit(FROM_DISK, { locale, colorScheme, ...device }, async (page) => {
         assert.equal(await page.getAttribute("html", "dir"), locale === "ar-SA" ? "rtl" : "ltr");
-        await page.click("#sample-honest");
+        await assertUsable(page);
+        await press(page, "#sample-honest");
         assert.equal(await verdictOf(page), "verified");
         assert.deepEqual(await statusesOf(page), Array(5).fill("confirmed"));
-        assert.ok(await page.isVisible("#sample-banner"));
+        await assertOnScreen(page, "#sample-banner", "#identity", "#verdict button");
         assert.equal(await page.locator("#hands .card").count(), 57);
-        await page.click("#last");
-        const lefts = await page.locator(".melds .cards").first().locator(".card").evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().x));
-        assert.deepEqual(lefts, lefts.toSorted((a, b) => a - b), "a meld reads from the left");
+        assert.ok(await page.locator("#scores th").evaluateAll((cells) => cells.every((cell) => cell.scrollWidth <= cell.clientWidth)), "a name is cut");
         await assertUsable(page);
+        await page.click("#open-replay");
+        await page.click("#last");
+        const lefts = await page.locator("#replay .melds .cards").first().locator(".card").evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().x));
+        assert.deepEqual(lefts, lefts.toSorted((a, b) => a - b), "a meld reads from the left");
+        await page.click("#replay .close");
 
-        await page.click("#sample-cheat");
+        await press(page, "#close-game");
+        await press(page, "#sample-cheat");
         assert.equal(await verdictOf(page), "violation");
         assert.deepEqual(await statusesOf(page), [...Array(4).fill("unchecked"), "failed"]);
+        assert.equal(await page.locator("#fault .marked").count(), 4);
         await page.click("#to-fault");
         assert.ok(await page.isVisible("#move .fault"));
         await assertUsable(page);
+        await page.click("#replay .close");
+        assert.match((await savedPicture(page)).text, /^(SAMPLE|مثال).*(A picture proves nothing|الصورة لا تثبت)/);
       }));
   }
 
+  test("the replay's controls, table and hands are on one screen, upright and sideways", () =>
+    visit(FROM_DISK, PHONE, async (page) => {
+      await give(page, caseOf("game"));
+      await page.click("#open-replay");
+      for (const viewport of [PHONE.viewport, { width: 640, height: 360 }]) {
+        await page.setViewportSize(viewport);
+        for (const control of ["#first", "#next", "#last", "#previous"]) {
+          await page.locator(control).dispatchEvent("click");
+          await assertOnScreen(page, "#move", "#replay .card", "#replay button", "#replay input");
+          assert.ok(await page.locator(".felt").evaluate((felt) => felt.scrollHeight <= felt.clientHeight), "the table scrolls");
+        }
+      }
+    }));
+
   test("neither a record, a link nor the samples supply a key", () =>
     visit(`${FROM_DISK}#key=${encodeURIComponent(SAMPLE_KEY)}`, {}, async (page) => {
-      await page.click("#sample-honest");
+      await press(page, "#sample-honest");
       assert.equal(await verdictOf(page), "verified");
-      await pick(page, "#record-file", HONEST);
+      await pick(page, HONEST);
       assert.equal(await verdictOf(page), "unconfirmed");
       assert.deepEqual(await statusesOf(page), Array(5).fill("unproved"));
-      await page.check("#remember");
-      await enterKey(page, SAMPLE_KEY);
+      await page.click("#step-enterKey");
+      await page.keyboard.insertText(SAMPLE_KEY);
+      await press(page, "#check");
       assert.equal(await verdictOf(page), "verified");
       assert.ok(await page.isVisible("#sample-banner"));
       assert.doesNotMatch(await page.evaluate(() => JSON.stringify({ ...localStorage })), /demo\.example/);
     }));
 
-  test("a key is the user's, then an earlier visit's, until it is forgotten", () =>
+  test("a key is remembered as soon as the box is ticked, before a game or after, until it is forgotten", () =>
     visit(FROM_DISK, {}, async (page) => {
+      const utf16 = Buffer.from(`\ufeff${CHEATS.honest.data}`, "utf16le");
+      await type(page, KEY);
       await page.check("#remember");
-      const [record, { keys }] = inputsOf(CASES.find(({ expect }) => expect.verdict === "verified").name);
-      const utf16 = Buffer.from(`\ufeff${record}`, "utf16le");
-      await enterKey(page, keys.join("\n"));
-      await pick(page, "#record-file", utf16);
-      assert.equal(await verdictOf(page), "verified");
-      assert.match(await page.innerText("#key-used"), /which you entered/);
-      await page.fill("#key", "not a key");
-      assert.equal(await page.locator("#verdict").count(), 0);
-      await page.click("#use-key");
-      assert.match(await page.innerText("#problem"), /not an operator's key/);
-
       await page.reload();
-      await pick(page, "#record-file", utf16.swap16());
+      await pick(page, utf16);
       assert.equal(await verdictOf(page), "verified");
-      assert.match(await page.innerText("#key-used"), /remembered from an earlier visit/);
-      await page.click("#forget");
-      await page.click("#use-key");
+      assert.match(await page.innerText("#identity"), /which you entered and asked to have remembered/);
+      await press(page, "#forget");
       assert.equal(await verdictOf(page), "unconfirmed");
+
+      await type(page, KEY.slice(0, -1));
+      assert.match(await page.innerText("#problem"), /not an operator's key/);
+      assert.deepEqual([await page.locator("#verdict").count(), await page.inputValue("#text")], [0, KEY.slice(0, -1)]);
+      await type(page, KEY);
+      await page.check("#remember");
+      await page.locator("#rounds .tabs button").nth(2).click();
+      await page.reload();
+      assert.match(await textOf(page, "#problem"), new RegExp(`game ${GAME.slice(0, 8)}[^]*Choose the game's file`));
+      await pick(page, utf16.swap16());
+      assert.equal(await verdictOf(page), "verified");
+      assert.match(await page.innerText("#sums h3"), /round 3/);
     }));
 
   test("bad files get the command's reasons, whether picked, pasted or dropped", () =>
     visit(FROM_DISK, {}, async (page) => {
-      await pick(page, "#record-file", [0x89, 0x50, 0x4e, 0x47]);
-      assert.match(await page.innerText("#detail"), /not text in UTF-8 .* save it as UTF-8/);
-      await page.click("#paste-box summary");
-      await page.fill("#pasted", HONEST.slice(0, 200));
-      await page.click("#check-pasted");
+      await pick(page, { name: "photo.png", content: [0x89, 0x50, 0x4e, 0x47] });
+      assert.match(await page.innerText("#detail"), /photo\.png[^]*not text in UTF-8 .* save it as UTF-8/);
+      await type(page, HONEST.slice(0, 200));
       assert.match(await page.innerText("#detail"), /cut short/);
       await page.click("#language");
       assert.match(await page.innerText("#detail"), /الملف ناقص/);
@@ -99,12 +117,26 @@ describe("from disk", { skip }, () => {
       assert.match(await page.innerText("#problem"), /أكبر من 8/);
     }));
 
-  test("a wrong score is shown with the true sums, and an unfinished round with no cards", () =>
+  test("things dropped in quick succession all count, and a fork's file is the fork again", () =>
     visit(FROM_DISK, {}, async (page) => {
-      assert.equal(await give(page, "score-points"), "violation");
-      assert.equal((await statusesOf(page))[2], "failed");
-      assert.equal(await page.locator("#sums .sum").count(), 4);
-      assert.equal(await give(page, "in-progress"), "unconfirmed");
+      await page.evaluate((texts) => {
+        for (const text of texts) {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File([text], "dropped"));
+          dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        }
+      }, [CHEATS.honest.data, KEY, CHEATS.abortedInRound3.data]);
+      assert.match(await textOf(page, "#verdict"), /The operator signed[^]*Two different histories/);
+      assert.match(await textOf(page, "#fault"), /Round 3[^]*North \(seat 0\): [^]*The game is stopped/);
+      await assertUsable(page);
+      const data = await saved(page, "#step-saveProof");
+      await page.reload();
+      assert.equal(await give(page, { data, keys: [KEY] }), "violation");
+    }));
+
+  test("an unfinished round shows no cards", () =>
+    visit(FROM_DISK, {}, async (page) => {
+      assert.equal(await give(page, caseOf("in-progress")), "unconfirmed");
       await page.locator("#rounds button[aria-pressed]").last().click();
       assert.match(await page.innerText("#rounds"), /stay secret/);
       assert.equal(await page.locator(".card").count(), 0);
@@ -112,22 +144,23 @@ describe("from disk", { skip }, () => {
 
   test("a rule that is visibly broken in a round in play is named, with or without a key, in both languages", () =>
     visit(FROM_DISK, {}, async (page) => {
-      await pick(page, "#record-file", EARLY_TIMEOUT.record);
-      assert.match(await page.innerText("#rule-broken"), /the key's holder ended the turn of seat 0 \(\u2068A\u2069\) too soon/);
-      assert.doesNotMatch(await page.innerText("body"), /nothing is wrong|no fault/i);
-      await enterKey(page, EARLY_TIMEOUT.key);
+      await pick(page, EARLY_TIMEOUT.record);
+      assert.match(await textOf(page, "#fault"), /A \(seat 0\) runs out of time[^]*Only 0\.001 of the turn's/);
+      assert.doesNotMatch(await page.innerText("#result"), /nothing is wrong|no fault|the operator signed/i);
+      await type(page, EARLY_TIMEOUT.key);
       assert.equal(await verdictOf(page), "unconfirmed");
       assert.equal((await statusesOf(page))[1], "failed");
-      assert.match(await page.innerText("#verdict"), /A rule was broken[^]*the operator ended the turn/);
+      assert.match(await page.innerText("#verdict"), /A rule was broken[^]*A turn was ended/);
       assert.doesNotMatch(await page.innerText("body"), /nothing is wrong|no fault/i);
-      assert.equal(await page.locator(".card").count(), 0);
       await page.click("#language");
-      assert.match(await page.innerText("#verdict"), /وقعت مخالفة[^]*أنهى المشغّل دور المقعد 0/);
+      assert.match(await page.innerText("#verdict"), /وقعت مخالفة[^]*أُنهي دور لاعب/);
       assert.doesNotMatch(await page.innerText("#verdict"), /سليم|لم نجد خطأ/);
+      await page.click("#to-fault");
+      assert.deepEqual(await Promise.all([".card", ".cards:has(.back)"].map((kind) => page.locator(`.hands ${kind}`).count())), [0, 4]);
       await assertUsable(page);
     }));
 
-  test("the keyboard alone checks a game, traces a card and steps the replay", () =>
+  test("the keyboard alone checks a game, steps the replay and traces a card, and a tap outside closes the trace", () =>
     visit(FROM_DISK, DESKTOP, async (page) => {
       const focused = () => page.evaluate(() => document.activeElement.id || document.activeElement.firstChild?.ariaLabel);
       async function tabTo(name) {
@@ -138,35 +171,21 @@ describe("from disk", { skip }, () => {
       await page.keyboard.press("Enter");
       await verdictOf(page);
       assert.equal(await focused(), "headline");
-      const [first, second] = await page.locator("#hands .card").evaluateAll((cards) => cards.map((card) => card.ariaLabel));
-      await tabTo(first);
-      await page.keyboard.press("ArrowRight");
+      await tabTo("open-replay");
       await page.keyboard.press("Enter");
-      assert.equal(await page.getAttribute("dialog .card", "aria-label"), second);
-      await assertUsable(page);
-      await page.keyboard.press("Escape");
-      assert.equal(await focused(), second);
       await tabTo("next");
       await page.keyboard.press("Space");
       assert.match(await page.innerText("#move"), /Step 2 of [^]*discards/);
+      await page.keyboard.press("Escape");
+      assert.equal(await focused(), "open-replay");
+      const [first, second] = await labelsOf(page, "#hands .card");
+      await tabTo(first);
+      await page.keyboard.press("ArrowRight");
+      await page.keyboard.press("Enter");
+      assert.equal(await page.getAttribute("#trace .card", "aria-label"), second);
+      await assertUsable(page);
+      await page.mouse.click(5, 400);
+      await page.locator("dialog").waitFor({ state: "detached" });
+      assert.equal(await focused(), second);
     }));
-
-  test("the picture of a sample says that it is one", () =>
-    visit(FROM_DISK, {}, async (page) => {
-      await page.click("#sample-honest");
-      assert.match(await pictureText(page), /^SAMPLE.*A picture proves nothing/);
-    }));
-
-  for (const [lack, script, says] of [
-    ["Ed25519", "SubtleCrypto.prototype.importKey = () => Promise.reject(new DOMException('', 'NotSupportedError'))", /Ed25519/],
-    ["a secure context", "Object.defineProperty(window, 'isSecureContext', { value: false })", /secure pages/],
-  ]) {
-    test(`without ${lack} there is no verdict`, () =>
-      visit(FROM_DISK, { prepare: (page) => page.addInitScript(script) }, async (page) => {
-        assert.match(await page.innerText("#problem"), says);
-        await page.click("#sample-honest");
-        assert.match(await page.innerText("#problem"), says);
-        assert.equal(await page.locator("#verdict").count(), 0);
-      }));
-  }
 });

@@ -3,13 +3,16 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 
+import puppeteer from "puppeteer-core";
+
 import { Client } from "../../src/index.js";
 import { PAGE } from "../../tools/build-page.js";
 import { inputsOf } from "../support/conformance.js";
 import { memory, play } from "../support/seats.js";
 import { startServer } from "../support/server.js";
-import { assertUsable, DESKTOP, enterKey, PHONE, pick, saved, skip, statusesOf, verdictOf, visit } from "./browser.js";
+import { assertUsable, DESKTOP, FROM_DISK, LAN_HOST, onPath, PHONE, pick, press, saved, skip, statusesOf, type, verdictOf, visit } from "./browser.js";
 
+const FIREFOX = onPath("firefox-esr");
 const NAME = "<img src=x>\u2069\u202eاسم";
 const [OTHER_RECORD, { keys: [OTHER_KEY] }] = inputsOf("saved-utf16-le");
 
@@ -34,11 +37,11 @@ describe("served", { skip }, () => {
         assert.equal(await verdictOf(page), "verified");
         assert.deepEqual(await statusesOf(page), [...Array(4).fill("confirmed"), "unchecked"]);
         assert.match(await page.innerText("#key-used"), /came from this site\.|ومصدره هذا الموقع\./);
-        assert.ok((await page.innerText("#share")).includes(link(game)));
+        assert.ok((await page.inputValue("#link")) === link(game));
         assert.ok((await page.innerText("#hands")).includes("\u2068<img src=x>\ufffd\ufffdاسم\u2069"));
         assert.equal(await page.locator("img, #sample-banner").count(), 0);
         await assertUsable(page);
-        await pick(page, "#receipts-file", evidence);
+        await pick(page, evidence);
         assert.equal(await verdictOf(page), "verified");
         assert.deepEqual(await statusesOf(page), Array(5).fill("confirmed"));
       }));
@@ -46,14 +49,13 @@ describe("served", { skip }, () => {
 
   test("typed ids: unfinished, unknown and malformed", () =>
     visit(`${server.url}/verify`, {}, async (page) => {
-      const type = (id) => page.fill("#game-id", id).then(() => page.press("#game-id", "Enter"));
-      await type(unfinished.toUpperCase().replace(/\d/g, (digit) => `${"٠١٢٣٤٥٦٧٨٩"[digit]} `));
+      await type(page, unfinished.toUpperCase().replace(/\d/g, (digit) => `${"٠١٢٣٤٥٦٧٨٩"[digit]} `));
       assert.equal(await verdictOf(page), "unconfirmed");
       assert.equal(await page.locator(".card, .confirmed, .failed").count(), 0);
       await assertUsable(page);
-      await type("0".repeat(64));
+      await type(page, "0".repeat(64));
       assert.match(await page.innerText("#problem"), /no game with that id/);
-      await type("12");
+      await type(page, "12");
       assert.match(await page.innerText("#problem"), /not a game id/);
     }));
 
@@ -65,9 +67,9 @@ describe("served", { skip }, () => {
         await page.goto("about:blank");
         await page.goto(server.url + path.replace("ID", unfinished));
         assert.equal(await verdictOf(page), "unconfirmed");
-        assert.equal(await page.inputValue("#game-id"), unfinished);
+        assert.equal(page.url(), link(unfinished));
       }
-      await page.fill("#game-id", "");
+      await press(page, "#close-game");
       assert.equal(page.url(), `${server.url}/verify`);
     }));
 
@@ -77,17 +79,17 @@ describe("served", { skip }, () => {
       const sent = [];
       const prepare = (page) => page.on("request", (request) => sent.push(request.url()));
       await visit(`${server.url}/verify`, { locale, prepare }, async (page) => {
-        const type = (text) => page.fill("#game-id", text).then(() => page.press("#game-id", "Enter"));
-        await type(invite.replace("#", "?fbclid=abc#"));
+        await type(page, invite.replace("#", "?fbclid=abc#"));
         assert.equal(await verdictOf(page), "unconfirmed");
         assert.ok(!sent.join().includes(invite.split(".").at(-2)), "the token was sent");
-        await type(`${link(game)} ${unfinished}`);
+        assert.deepEqual([page.url(), await page.inputValue("#text")], [link(invite.split(/[#.]/).at(-4)), ""]);
+        await type(page, `${link(game)} ${unfinished}`);
         assert.match(await page.innerText("#problem"), two);
-        await type(game.slice(0, 8));
+        await type(page, game.slice(0, 8));
         assert.match(await page.innerText("#problem"), short);
         await assertUsable(page);
-        await type(`[25/12/2026, 8:15 PM] A: «${game}-0.json» 👍`);
-        await enterKey(page, `\u200fOperator's key: ${server.key}`);
+        await type(page, `[25/12/2026, 8:15 PM] A: «${game}-0.json» 👍`);
+        await type(page, `\u200fOperator's key: ${server.key}`);
         assert.equal(await verdictOf(page), "verified");
       });
     });
@@ -96,24 +98,21 @@ describe("served", { skip }, () => {
   test("a key file may have comments, and one that is refused leaves no verdict", () =>
     visit(link(game), {}, async (page) => {
       await verdictOf(page);
-      await page.locator("#key-box").evaluate((box) => (box.open = true));
-      await pick(page, "#key-file", `# in use since March\n${OTHER_KEY}\n`);
+      await pick(page, `# in use since March\n${OTHER_KEY}\n`);
       assert.equal(await verdictOf(page), "tampered");
-      await pick(page, "#key-file", `${server.key}\n${OTHER_KEY.slice(0, -1)}\n`);
+      await pick(page, `${server.key}\n${OTHER_KEY.slice(0, -1)}\n`);
       assert.match(await page.innerText("#problem"), /Line 2/);
-      await page.click("#use-key");
-      await page.getByText("This is not an operator's key").waitFor();
+      await press(page, "#step-back");
+      assert.equal(await verdictOf(page), "tampered");
     }));
 
-  test("the paste box takes a link, another site's link is told apart, and no disowned key is trusted", () =>
+  test("a message may hold a link, another site's link is told apart, and no disowned key is trusted", () =>
     visit(`${server.url}/verify`, {}, async (page) => {
-      await page.locator("details:has(#pasted)").evaluate((box) => (box.open = true));
-      const paste = (text) => page.fill("#pasted", text).then(() => page.click("#check-pasted"));
-      await paste(`https://other.example/verify#game=${"0".repeat(64)}`);
+      await type(page, `https://other.example/verify#game=${"0".repeat(64)}`);
       assert.match(await page.innerText("#problem"), /for another site/);
-      await paste(`look: ${link(game)}`);
+      await type(page, `look: ${link(game)}`);
       assert.equal(await verdictOf(page), "verified");
-      await enterKey(page, `${OTHER_KEY}\n// revoked: ${server.key}`);
+      await type(page, `${OTHER_KEY}\n// revoked: ${server.key}`);
       assert.match(await page.innerText("#problem"), /two different keys/);
       await page.goto(`${server.url}/v1/games/${game}.`);
       assert.equal(page.url(), `${server.url}/v1/games/${game}`);
@@ -135,24 +134,21 @@ describe("served", { skip }, () => {
     await visit(link(game), { prepare: (page) => page.route(`**/v1/games/${game}`, hold) }, async (page) => {
       const route = await held;
       assert.ok(await page.isVisible("#progress"));
-      await page.fill("#game-id", unfinished);
-      assert.ok(await page.isHidden("#progress"));
-      let workers = 0;
-      page.on("worker", () => workers++);
-      await Promise.all([page.waitForResponse("**/v1/operator"), route.continue()]);
-      await page.press("#game-id", "Enter");
-      assert.equal(await verdictOf(page), "unconfirmed");
-      assert.ok(workers <= 1, "the abandoned check went on to verify");
+      await type(page, unfinished);
+      await Promise.all([page.waitForResponse(`**/v1/games/${game}`), route.continue()]);
+      await type(page, server.key);
+      assert.deepEqual([await verdictOf(page), page.url()], ["unconfirmed", link(unfinished)]);
     });
   });
 
   test("another operator's game, and the user's key in place of the site's", () =>
     visit(link(game), {}, async (page) => {
       assert.equal(await verdictOf(page), "verified"); // A verdict takes the focus, so typing waits for it.
-      await enterKey(page, OTHER_KEY);
+      await type(page, OTHER_KEY);
       assert.equal(await verdictOf(page), "tampered");
-      await enterKey(page, "");
-      await pick(page, "#record-file", OTHER_RECORD);
+      await press(page, "#step-dropKey");
+      assert.equal(await verdictOf(page), "verified");
+      await pick(page, OTHER_RECORD);
       assert.match(await page.innerText("#headline"), /different key/);
     }));
 
@@ -163,13 +159,33 @@ describe("served", { skip }, () => {
       assert.match(await page.innerText("#key-used"), /also seen on an earlier visit/);
       await page.route("**/v1/operator", (route) => route.fulfill({ json: { keys: [{ key: OTHER_KEY, current: true }] } }));
       await page.reload();
-      assert.match(await page.innerText("#key-warning"), /for-tests-only\.example/);
-      assert.match(await page.innerText("#key-used"), /remembered from an earlier visit/);
+      assert.match(await page.innerText("#verdict .warning"), /for-tests-only\.example/);
+      assert.match(await page.innerText("#key-used"), /this site gave on an earlier visit/);
       await page.route("**/v1/operator", (route) => route.fulfill({ status: 503 }));
       await page.evaluate(() => localStorage.clear());
       await page.reload();
       assert.equal(await verdictOf(page), "unconfirmed");
     }));
+
+  test("a LAN address without TLS, where there is no WebCrypto, gives a verdict", () =>
+    visit(link(game).replace("127.0.0.1", LAN_HOST), {}, async (page) => {
+      assert.equal(await verdictOf(page), "verified");
+      assert.equal(await page.evaluate(() => typeof crypto.subtle), "undefined");
+      await pick(page, evidence.replace(/"seal":"./, (start) => start.slice(0, -1) + (start.endsWith("0") ? "1" : "0")));
+      assert.equal(await verdictOf(page), "tampered");
+    }));
+
+  test("Firefox opens and verifies a game, and catches a cheat", { skip: !FIREFOX && "firefox-esr is not on PATH" }, async (t) => {
+    const firefox = await puppeteer.launch({ browser: "firefox", executablePath: FIREFOX });
+    t.after(() => firefox.close());
+    const page = await firefox.newPage();
+    await page.goto(link(game));
+    await page.waitForSelector("#verdict[data-verdict=verified]");
+    await page.locator("#open-replay").click();
+    await page.waitForSelector("dialog[open] .card");
+    await page.goto(`${FROM_DISK}#sample=cheat`);
+    assert.match(await (await page.waitForSelector("#verdict")).evaluate((panel) => panel.innerText), /Rules broken/);
+  });
 
   test("it works under a path prefix", async () => {
     const paths = [];

@@ -1,46 +1,56 @@
-// A deal's whole result, in the order in which a player wants it.
-import { h, hint, panel, present } from "../../../ui/dom.js";
-import { t } from "../../../ui/language.js";
-import { pictureButtons } from "../../views/result.js";
-import { keyView } from "../../views/verdict.js";
-import { dealLink, dealPicture } from "../sharing.js";
-import { luckView } from "./luck.js";
+// A deal's result: what its verdict covers, what was checked, and the panels in the order in which a player wants them.
+import { h } from "preact";
+
+import { button, Disclosure, goTo, hint, panel, row } from "../../../ui/dom.js";
+import { isolate, t } from "../../../ui/language.js";
+import { showsFault } from "../../faults.js";
+import { limitsView, lineItem } from "../../views/checks.js";
+import { dealLines } from "../lines.js";
+import { caveats, noteSentences, tableFacts } from "../wording.js";
+import { faultView } from "./fault.js";
+import { LuckView } from "./luck.js";
 import { roundsView } from "./rounds.js";
 import { tableView } from "./table.js";
-import { limitsView, linesView, saveButton, verdictView } from "./verdict.js";
 
 /** @import { DealResult } from "../../types.js" */
 
-/** @param {DealResult} result */
-export function dealView(result) {
-  const { report, workings, file } = result;
-  if (report.verdict === "unreadable") return [verdictView(result)];
-  // The record as it was fetched lacks the notes, so the only file on offer is the one that has them.
-  const key = keyView({ ...result, fetched: null });
-  if (file === null) return [verdictView(result), key];
-  const lucky = report.verdict !== "mismatch" && report.rounds.length > 0 && report.hand !== 0;
-  return present([
-    verdictView(result),
-    linesView(result),
-    workings && workings.reshuffled.length > 0 && roundsView(result, workings),
-    report.title !== null && tableView(result),
-    limitsView(report),
-    lucky && luckView(report),
-    key,
-    shareView(result),
-  ]);
+const LIMITS = ["play", "deck", "reshuffle", "peek", "secret", "seat"].map((limit) => `deal.limit.${limit}`);
+
+/** The rest of the verdict's panel. @param {DealResult} result */
+export function dealScope(result) {
+  const { report, workings } = result;
+  const facts = tableFacts(report);
+  return [
+    caveats(result).map((caveat) => h("p", {}, caveat)),
+    workings?.abortReason && h("p", { class: "theirs" }, t("deal.abortReason", { reason: isolate(workings.abortReason) })),
+    facts.length > 0 && h("dl", { id: "table-facts" }, facts.map(([name, value]) => [h("dt", {}, name), h("dd", { class: "theirs" }, value)])),
+    facts.length > 0 && report.deck_name === null && row(button(t("deal.toDeck"), () => goTo("table"), { id: "to-deck" })),
+  ];
 }
 
 /** @param {DealResult} result */
-function shareView(result) {
-  const link = dealLink(result);
-  const text = link ? `${t("pictureLink")} ${link}` : t(result.seen ? "deal.pictureNotes" : "pictureFile");
+function linesView(result) {
+  const who = t("seat", { seat: result.seen?.seat ?? 0 });
+  const items = dealLines(result).map(({ topic, status, why }) => lineItem(t(`deal.line.${topic}`), status, t(why, { who })));
+  const stocks = noteSentences(result, "stocks_not_seen").map(hint);
   return panel(
-    "share",
-    t("shareTitle"),
-    hint(t("shareHint")),
-    result.seen && hint(t("deal.shareNotes")),
-    h("div", { class: "row" }, ...pictureButtons(() => dealPicture(result), text), saveButton(result, "save-record")),
-    link && h("code", { class: "link", tabindex: "0", role: "group", "aria-label": t("deal.link") }, link),
+    "lines",
+    t("linesTitle"),
+    h("ul", { class: "lines" }, items),
+    noteSentences(result, "seen_checked", "rounds_not_seen", "seen_newer").map(hint),
+    stocks.length > 3 ? h(Disclosure, { id: "uncounted", title: t("deal.uncounted", { count: stocks.length }), build: () => stocks }) : stocks,
   );
+}
+
+/** For an authentic record. @param {DealResult} result @param {import("../../given.js").Place} place */
+export function dealPanels(result, place) {
+  const { report, workings } = result;
+  return [
+    showsFault(report) && faultView(result),
+    linesView(result),
+    workings && workings.reshuffled.length > 0 && roundsView(result, workings, place),
+    report.title !== null && tableView(result),
+    !showsFault(report) && report.rounds.length > 0 && report.hand !== 0 && h(LuckView, { report }),
+    limitsView(report, LIMITS),
+  ];
 }

@@ -1,8 +1,12 @@
 // One round of a deal at a time, and one of its stocks at a time, so that a long deal draws no more than a short one.
+import { h } from "preact";
+import { useState } from "preact/hooks";
+
 import { drawCard } from "../../../ui/cards.js";
-import { chooser, disclosure, h, hint, panel } from "../../../ui/dom.js";
+import { chooser, Disclosure, hint, label, panel } from "../../../ui/dom.js";
 import { t } from "../../../ui/language.js";
-import { cardToolbar, traceDialog } from "../../views/trace.js";
+import { showRound } from "../../state.js";
+import { TraceableCards } from "../../views/trace.js";
 import { traceCard } from "../trace.js";
 
 /** @import { NotedRound } from "../../../src/deal/events.js" */
@@ -13,14 +17,15 @@ const MOST_DRAWS_SHOWN = 256;
 
 /** The notes of a round, if they were compared with it and agree. @param {DealOutcome} outcome @param {number} round */
 function agreedNotes({ report, seen, source }, round) {
-  const agreed = report.verdict !== "mismatch" || round < report.findings[0].facts.round;
+  const agreed = report.verdict === "mismatch" ? round < report.findings[0].facts.round : report.verdict !== "violation";
   return (agreed && source !== "site" && seen?.rounds[round - 1]) || null;
 }
 
-/** @param {DealOutcome} outcome @param {Workings} workings @param {number} round One whose seed is revealed. */
-function roundView(outcome, workings, round) {
+/** @param {{outcome: DealOutcome, workings: Workings, round: number}} props The round's seed is revealed. */
+function RoundView({ outcome, workings, round }) {
+  const [stock, pickStock] = useState(0);
   const { report, seen } = outcome;
-  const { hands, stocks } = report.rounds[round - 1];
+  const { hands, stocks } = workings.rounds[round - 1];
   const size = Number(report.hand);
   const inHands = size * hands.length;
   const noted = agreedNotes(outcome, round);
@@ -30,26 +35,25 @@ function roundView(outcome, workings, round) {
   const stockOf = (/** @type {number} */ k) => placed(stocks[k], k, k === 0 ? inHands : 0);
 
   /** @param {Placed} place */
-  async function showTrace({ k, position }) {
+  async function trace({ k, position }) {
     const { card, start, moves } = await traceCard(report.deck, workings, { round, k, position });
     const end =
       k === 0 && position < inHands
         ? t("deal.trace.hand", { place: position, who: t("seat", { seat: Math.floor(position / size) }) })
         : t("deal.trace.stock", { place: position, draw: position - (k === 0 ? inHands : 0) + 1, k });
-    /** @type {[string, string][]} */
-    const seeds = [
-      [t("deal.trace.commit"), workings.commitments[round - 1]],
-      [t(report.seats.some(Boolean) ? "deal.trace.players" : "deal.why.noSecrets"), workings.entropy],
-      [t("trace.seed"), workings.seeds[round - 1]],
-    ];
-    traceDialog(card, seeds, t(k === 0 ? "trace.start" : "deal.trace.sorted", { place: start }), moves, end);
+    const seeds = {
+      "deal.trace.commit": workings.commitments[round - 1],
+      [report.seats.some(Boolean) ? "deal.trace.players" : "deal.why.noSecrets"]: workings.entropy,
+      "trace.seed": workings.seeds[round - 1],
+    };
+    return { card, seeds, start: t(k === 0 ? "trace.start" : "deal.trace.sorted", { place: start }), moves, end };
   }
 
-  /** @param {string} label @param {Placed[]} cards @param {(string | null)[]} [draws] Those that were seen are picked out. */
-  function traceable(label, cards, draws = []) {
+  /** @param {string} name @param {Placed[]} cards @param {(string | null)[]} [draws] Those that were seen are picked out. */
+  function traceable(name, cards, draws = []) {
     if (cards.length === 0) return hint(t("noCards"));
     const faces = cards.map(({ card }, i) => drawCard(card, Boolean(draws[i]), draws[i] ? t("deal.seenTag") : ""));
-    return cardToolbar(label, faces, (i) => showTrace(cards[i]));
+    return h(TraceableCards, { key: name, name, faces, trace: (i) => trace(cards[i]) });
   }
 
   /** @param {NotedRound} notes @param {number} seat */
@@ -78,25 +82,30 @@ function roundView(outcome, workings, round) {
 
   const seats = hands.flatMap((_, seat) => {
     const who = t("seat", { seat });
-    const tag = !report.seats[seat] && h("span", { class: "tag" }, t("deal.noSecret"));
-    return [h("p", { class: "seat" }, who, tag), traceable(who, handOf(seat))];
+    return [label(who, !report.seats[seat] && t("deal.noSecret")), traceable(who, handOf(seat))];
   });
   const deck = () => [traceable(t("deal.shuffledDeck"), placed([...hands.flat(), ...stocks[0]], 0, 0))];
   return [
     hint(t("handsHint")),
     seen && noted && ownView(noted, seen.seat),
     seen && !seen.rounds[round - 1] && hint(t("deal.roundNotNoted")),
-    size > 0 && h("div", { id: "hands" }, h("h3", {}, t("handsTitle")), ...seats),
-    h("div", { id: "stocks" }, h("h3", {}, t("deal.stocksTitle")), ...chooser("stock", t("deal.stocksTitle"), stocks.map((_, k) => stockName(k)), stockView)),
-    disclosure("shuffled", t("deal.shuffledDeck"), deck),
+    size > 0 && h("div", { id: "hands" }, h("h3", {}, t("handsTitle", { round })), ...seats),
+    h("div", { id: "stocks" }, h("h3", {}, t("deal.stocksTitle")), chooser("stock", t("deal.stocksTitle"), stocks.map((_, k) => stockName(k)), stock, pickStock), stockView(stock)),
+    h(Disclosure, { id: "shuffled", title: t("deal.shuffledDeck"), build: deck }),
   ];
 }
 
-/** @param {DealOutcome} outcome @param {Workings} workings */
-export function roundsView(outcome, workings) {
+/** @param {DealOutcome} outcome @param {Workings} workings @param {import("../../given.js").Place} place */
+export function roundsView(outcome, workings, place) {
   const { report } = outcome;
   const names = workings.reshuffled.map((_, i) => t("atRound", { round: i + 1 }));
-  const view = (/** @type {number} */ i) => (i < report.rounds.length ? roundView(outcome, workings, i + 1) : [h("p", {}, t("deal.roundSecret"))]);
-  const disputed = report.verdict === "mismatch" ? Math.min(report.findings[0].facts.round ?? 1, names.length) : 1;
-  return panel("rounds", t("roundsTitle"), ...chooser("round", t("roundsTitle"), names, view, disputed - 1));
+  const disputed = report.verdict === "mismatch" && report.findings[0].facts.round;
+  const round = Math.min(place.round || disputed || 1, names.length);
+  const unshown = t(report.verdict === "violation" ? "deal.roundCut" : "deal.roundSecret");
+  return panel(
+    "rounds",
+    t("roundsTitle"),
+    chooser("round", t("roundsTitle"), names, round - 1, (index) => showRound(index + 1)),
+    round <= workings.rounds.length ? h(RoundView, { key: round, outcome, workings, round }) : h("p", {}, unshown),
+  );
 }
