@@ -1,5 +1,6 @@
 // The result as a picture for a chat. It carries every caveat that the verdict does, and the way to check it again.
 import { totalsOf } from "../src/hand/round.js";
+import { partiesOf } from "../src/verification/report.js";
 import { arranged } from "../ui/cards.js";
 import { ltr, t } from "../ui/language.js";
 import { totalText } from "../ui/scores.js";
@@ -10,7 +11,7 @@ import { faultOf } from "./faults.js";
 import { lines } from "./lines.js";
 import { INK, painted } from "./painter.js";
 import { fileName, linkTo, LONGEST } from "./sharing.js";
-import { faultName, faultPlace, gameSentences, keySentences, keyWarnings } from "./wording.js";
+import { faultName, faultPlace, gameSentences, keySentences, keyWarnings, miscounts } from "./wording.js";
 
 /** @import { Block } from "./painter.js" */
 /** @import { AnyResult, DealResult, Result } from "./types.js" */
@@ -66,7 +67,7 @@ export function picture(result, sentence) {
     { text: `fairdeal · ${t(`badge.${report.verdict}`)}`, bold: true, ...tone },
     { text: sentence, size: 56, bold: true, ...tone },
     ...gameSentences(result).map((text) => ({ text, size: 32, ...tone })),
-    ...(fault ? [faultName(result, fault), faultPlace(result, fault)] : []).map((text) => ({ text, bold: true, ...tone })),
+    ...(fault ? [faultName(result, fault), faultPlace(result, fault), ...miscounts(partiesOf(report).seats, fault)] : []).map((text) => ({ text, bold: true, ...tone })),
     ...keyWarnings(result).map((text) => ({ text, ...WARNING })),
     ...checked,
     ...keySentences(result).map(small),

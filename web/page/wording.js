@@ -31,6 +31,15 @@ export function faultPlace({ report }, { event, facts: { round, seat } }) {
   return parts.filter(Boolean).join(t("comma"));
 }
 
+/** Who lost or gained by a wrong score, and how much. @param {import("../ui/seats.js").Seats} seats @param {ShownFault} fault @returns {string[]} */
+export function miscounts(seats, { reason, facts: { found, expected } }) {
+  if (reason !== "wrong_points" && reason !== "wrong_totals") return [];
+  return found.flatMap((/** @type {number} */ points, /** @type {number} */ seat) => {
+    const extra = points - expected[seat];
+    return extra === 0 ? [] : t(extra > 0 ? "overcharged" : "undercharged", { who: who(seats, seat), points: Math.abs(extra) });
+  });
+}
+
 /** @param {string} game */
 export const shortId = (game) => t("shortId", { id: ltr(game.slice(0, 8)) });
 

@@ -10,7 +10,7 @@ import { drawMove } from "../../ui/moves.js";
 import { pointsText, who } from "../../ui/seats.js";
 import { faultOf } from "../faults.js";
 import { showRound } from "../state.js";
-import { detail, faultName, faultPlace } from "../wording.js";
+import { detail, faultName, faultPlace, miscounts } from "../wording.js";
 
 /** @import { Child } from "../../ui/dom.js" */
 /** @import { Seats } from "../../ui/seats.js" */
@@ -32,15 +32,13 @@ export function forkSides([first, second], draw) {
   ];
 }
 
-/** Each seat's figure beside the true one, and who lost or gained by it. @param {Seats} seats @param {ShownFault} fault */
-function scoresCompared(seats, { reason, facts: { found, expected } }) {
-  const wrong = SEATS.filter((seat) => found[seat] !== expected[seat]);
-  const sentences = wrong.map((seat) =>
-    h("p", {}, h("strong", {}, t(found[seat] > expected[seat] ? "overcharged" : "undercharged", { who: who(seats, seat), points: Math.abs(found[seat] - expected[seat]) }))),
-  );
+/** Each seat's figure beside the true one. @param {Seats} seats @param {ShownFault} fault */
+function scoresCompared(seats, fault) {
+  const { reason, facts: { found, expected } } = fault;
+  const sentences = miscounts(seats, fault).map((sentence) => h("p", {}, h("strong", {}, sentence)));
   const headings = [t(`compared.${reason}`), t("compared.recorded"), t("compared.true")].map((text) => h("th", { scope: "col" }, text));
   const rows = SEATS.map((seat) =>
-    h("tr", { class: wrong.includes(seat) ? "failed" : "" }, h("th", { scope: "row" }, who(seats, seat)), [found, expected].map((points) => h("td", {}, pointsText(points[seat])))),
+    h("tr", { class: found[seat] === expected[seat] ? "" : "failed" }, h("th", { scope: "row" }, who(seats, seat)), [found, expected].map((points) => h("td", {}, pointsText(points[seat])))),
   );
   return [sentences, h("table", { class: "compared" }, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, rows))];
 }

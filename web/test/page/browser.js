@@ -135,7 +135,7 @@ export async function savedPicture(page) {
 }
 
 /** Without the marks that set the direction of names, cards and figures. */
-export const plain = (text) => text.replace(/[\u2066-\u2069\ufe0e]/g, "").replaceAll("\u00a0", " ");
+export const plain = (text) => text.replace(/[\u2066-\u2069]|\ufe0e/g, "").replaceAll("\u00a0", " ");
 export const textOf = async (page, selector) => plain(await page.innerText(selector));
 export const labelsOf = (page, selector) => page.locator(selector).evaluateAll((cards) => cards.map((card) => card.ariaLabel));
 

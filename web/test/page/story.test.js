@@ -13,7 +13,7 @@ import { caseOf, htmlOf, resultFor } from "./outcomes.js";
 
 const shown = (name) => resultFor(caseOf(name));
 const cheated = (data) => resultFor({ data, keys: [KEY] });
-const wordsOf = async (result, id) => new RegExp(`id="${id}".*?</section>`).exec(await htmlOf(result, "en"))[0].replace(/<[^>]*>/g, " ").replace(/[\u2066-\u2069\ufe0e]/g, "");
+const wordsOf = async (result, id) => new RegExp(`id="${id}".*?</section>`).exec(await htmlOf(result, "en"))[0].replace(/<[^>]*>/g, " ").replace(/[\u2066-\u2069]|\ufe0e/g, "");
 
 async function examined(name) {
   const { report, examination } = await examine(...inputsOf(name));
