@@ -1,6 +1,8 @@
-"""The JavaScript verifier against the Python one, and the weight of the page."""
+"""The JavaScript verifier against the Python one, and the page: its weight, and its speed without WebCrypto."""
 
 import gzip
+import json
+import shutil
 import subprocess
 from collections.abc import Iterator
 from importlib.resources import files
@@ -11,7 +13,25 @@ from benchmarks.measure import Result, best_times, ratio
 from benchmarks.verifying import GAMES, verifier
 from tests.support.games import SeededGame
 
-SCRIPT = Path(__file__).parent.parent / "web/tools/bench.js"
+TOOLS = Path(__file__).parent.parent / "web/tools"
+LONGEST_STALL_MS = 200
+
+
+def in_chromium(game: SeededGame) -> Iterator[Result]:
+    chromium = shutil.which("chromium")
+    if not chromium:
+        raise SystemExit("the page's benchmark needs chromium on the PATH")
+    with TemporaryDirectory() as folder:
+        key, record = Path(folder, "operator.pub"), Path(folder, "game.json")
+        key.write_text(game.key.public)
+        record.write_bytes(game.file())
+        call = ["node", str(TOOLS / "bench-page.js"), chromium, str(key), str(record)]
+        figures = json.loads(subprocess.run(call, stdout=subprocess.PIPE, check=True).stdout)
+    slow, fast = figures["without"], figures["with"]
+    what = f"The page's verdict on {len(game.events)} events without WebCrypto, against with it"
+    yield ratio(what, slow["ms"] / 1000, fast["ms"] / 1000, 30)
+    detail = f"{fast['stall']:.0f} ms with it"
+    yield Result("The page's longest stall without WebCrypto", slow["stall"], LONGEST_STALL_MS, detail, " ms")
 
 
 def results() -> Iterator[Result]:
@@ -21,7 +41,7 @@ def results() -> Iterator[Result]:
         paths = [Path(folder, f"{game.engine.game}.json") for game in games]
         for path, game in zip(paths, games, strict=True):
             path.write_bytes(game.file())
-        call = ["node", str(SCRIPT), *map(str, paths)]
+        call = ["node", str(TOOLS / "bench.js"), *map(str, paths)]
         with subprocess.Popen(call, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
 
             def in_node() -> None:
@@ -35,3 +55,4 @@ def results() -> Iterator[Result]:
 
     page = files("fairdeal_web").joinpath("verify.html").read_bytes()
     yield Result("The offline page, gzipped", len(gzip.compress(page)) / 1000, 150, f"{len(page)} bytes in all", " KB")
+    yield from in_chromium(max(games, key=lambda game: len(game.events)))

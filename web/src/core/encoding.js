@@ -1,8 +1,6 @@
 // Values as bytes, and their hashes: protocol.md section 3.
 import { sha256Hex } from "./primitives.js";
 
-export { fromHex, toHex } from "./bytes.js";
-
 const utf8 = new TextEncoder();
 
 /** @type {(value: unknown) => boolean} */

@@ -10,7 +10,11 @@ export const matching = (pattern) => ({ fits: (value) => typeof value === "strin
 export const hex = (bytes) => matching(new RegExp(`^[0-9a-f]{${2 * bytes}}$`));
 
 /** @type {(least: number, most: number) => Shape} So many characters, none a control. */
-export const text = (least, most) => matching(new RegExp(`^[^\\p{Cc}\\p{Cs}]{${least},${most}}$`, "u"));
+export function text(least, most) {
+  const length = matching(new RegExp(`^[^]{${least},${most}}$`, "u"));
+  // In a literal, which React Native's compiler can rewrite for an engine that has no \p.
+  return { fits: (value) => length.fits(value) && !/[\p{Cc}\p{Cs}]/u.test(value) };
+}
 
 /** @type {(least: number, most?: number) => Shape} */
 export const integer = (least, most = Infinity) => ({
