@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 
 from fairdeal.inputs.addresses import is_link, is_one_link, server_address, split_at
-from fairdeal.inputs.links import SenderSaw, read_link
 from fairdeal.inputs.text import BadInput, ascii_digits, cleaned, unspaced
 
 _ROUTE = re.compile(r"/v1/games/|/(?:verify|verify\.html|join)/?[?#]|/[?#]game[=0-9a-f]", re.IGNORECASE)
@@ -64,11 +63,6 @@ def read_game(text: str) -> str:
     if pieces:
         raise BadInput("long_id" if max(map(len, pieces)) > 64 else "short_id")
     raise BadInput("invite_without_game" if _INVITE.search(text) else "no_game")
-
-
-def split_notes(text: str) -> tuple[str, SenderSaw]:
-    """The part of a text that names a game, and what its sender saw."""
-    return read_link(text)
 
 
 def linked_server(text: str) -> str | None:

@@ -56,5 +56,6 @@ def test_a_scan_writes_each_fork_and_takes_fork_files_among_its_records(tmp_path
 def test_commands_that_need_one_record_say_so():
     told = call("explain", GAME, "--round", 1, "--key", KEY.public)
     assert (told.returncode, "two different histories" in told.stdout, "ask about" in told.stdout) == (1, True, True)
-    refused = call("dispute", GAME, "--claim", GAME)
-    assert (refused.returncode, "the record is a fork file" in refused.stderr) == (2, True)
+    for name, record, claim in (("record", GAME, GAME), ("claim", CONFORMANCE / "files/only-open.json", DEAL)):
+        refused = call("dispute", record, "--claim", claim)
+        assert (refused.returncode, f"the {name} is a fork file" in refused.stderr) == (2, True)

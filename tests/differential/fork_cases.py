@@ -6,7 +6,7 @@ from random import Random
 from tests.differential.cases import CASES_TO_A_GAME, Case, case, splintered
 from tests.differential.deal_cases import CASES_TO_A_DEAL, deal_case
 from tests.support.forgery import forked
-from tests.support.mutation import changed, places
+from tests.support.mutation import nudged, parent_of, places
 
 
 def fork_case(number):
@@ -26,9 +26,12 @@ def _fork(number, make_case, cases_to_a_game, other_kind):
     if 0.88 <= luck < 0.92:
         file["records"] = random.choice(([], file["records"][:1], file["records"] * 2, [file.copy(), {}], None))
     elif 0.92 <= luck < 0.97:
-        file = changed(file, random.choice(list(places(file))))
+        place = random.choice(list(places(file)))
+        parent = parent_of(file, place)
+        parent[place[-1]] = nudged(parent[place[-1]])
     data = json.dumps(file).encode()
-    return Case(splintered(data, random) if luck >= 0.97 else data, first.keys, first.receipts)
+    keys = first.keys + second.keys if luck < 0.12 else first.keys  # each game has a key of its own
+    return Case(splintered(data, random) if luck >= 0.97 else data, keys, first.receipts)
 
 
 def _parsed(record):

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { Player, verify, verifyDeal } from "../src/index.js";
+import { blankDealReport } from "../src/verification/report.js";
 import { examineEither } from "../src/verification/verifier.js";
 import { inputsOf, narrowed, textOf } from "./support/conformance.js";
 import { DEAL_CASES, dealInputsOf } from "./support/deals.js";
@@ -18,7 +19,9 @@ for (const { name, expect } of DEAL_CASES) {
     const { report } = await examineEither(bytes, { keys, receipts: seen });
     assert.deepEqual(narrowed(report, expect), expect);
     for (const { message } of [...report.findings, ...report.notes]) assert.doesNotMatch(message, /undefined|^\w*$/);
-    if (name !== "relabelled") assert.deepEqual(await verifyDeal(bytes, { keys, seen }), report);
+    // A fork file that cannot be read is of no kind, so it has a deal's report only if a deal was asked for.
+    const asDeal = name.startsWith("fork-") && expect.verdict === "unreadable" ? blankDealReport("unreadable", report.findings) : report;
+    if (name !== "relabelled") assert.deepEqual(await verifyDeal(bytes, { keys, seen }), asDeal);
   });
 }
 

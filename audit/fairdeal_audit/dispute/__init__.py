@@ -81,6 +81,11 @@ def _refuse_deals(dispute: Dispute) -> None:
     """Unless the other file is a proof by itself, which a deal beside it must not hide."""
     for name, file in (("record", dispute.record), ("claim", dispute.claim)):
         if not dispute.proofs and (what := deal_file(file.report)):
+            if file.is_fork:
+                raise CommandError(
+                    f"the {name} is a fork file of a deal proof, and dispute is for whole games of Hand. Nothing was "
+                    "compared. To check it, run: fairdeal-verify FILE --key KEY"
+                )
             raise CommandError(
                 f"the {name} is {what}, and dispute is for whole games of Hand. Nothing was compared. To hold a "
                 "player's notes against a deal, run: fairdeal-verify RECORD --key KEY --receipts NOTES. To compare "
