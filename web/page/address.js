@@ -25,11 +25,10 @@ function fragmentOf({ given: { game, things, sawFault }, screen: { progress, pro
   if (progress) return null;
   if (things[0]?.from === "sample") return `#sample=${things[0].name}${place}`;
   if (game === null) return problem ? null : "";
-  // What a link carried must outlast a reload, even if it is damaged or could not be checked yet.
-  const linked = things.find(({ from }) => from === "link");
-  if (!result?.file) return linked && linkedText().includes(game) ? null : writeLink("", { game, sawFault }) + place;
-  const seen = "seen" in result && result.source === "link" && linked ? { seen: JSON.parse(new TextDecoder().decode(/** @type {Uint8Array} */ (linked.data))) } : {};
-  return writeLink("", { game, sawFault: showsFault(result.report), ...carriedBy(result), ...seen }) + place;
+  if (result?.file) return writeLink("", { game, sawFault: showsFault(result.report), ...carriedBy(result) }) + place;
+  // What the address says of this game must outlast a typo, a damaged file and a site in trouble.
+  const saysEnough = linkedText().includes(game) && (!sawFault || linkedText().includes("saw=fault"));
+  return saysEnough ? null : writeLink("", { game, sawFault }) + place;
 }
 
 export function writeAddress() {

@@ -1,10 +1,9 @@
-// One check: fetches what is missing, settles whose keys count, and has the worker judge.
+// One check: fetches the site's copy, and has the worker judge.
 import { showsFault } from "./faults.js";
 import { hasRecord } from "./given.js";
 import { Problem } from "./problem.js";
 import { SAMPLE_KEY } from "./samples.js";
 import { fetchRecord, pageAddress, served } from "./site.js";
-import { SAMPLE_TRUST, trustIn } from "./trust.js";
 
 /** @import { Background } from "./background.js" */
 /** @import { Given, Thing } from "./given.js" */
@@ -18,7 +17,7 @@ const frozen = new Set();
  */
 export async function withSitesCopy(given, worker) {
   const game = /** @type {string} */ (given.game);
-  const answer = await fetchRecord(game);
+  const answer = await fetchRecord(game, !hasRecord(given));
   const [copy] = /** @type {Thing[]} */ (await worker.run("recognise", { data: answer.data, name: "", from: "site" }));
   const isRecord = copy.kind === "record" && (copy.game !== null || copy.fault === "unsupported_format");
   if (!isRecord || (copy.game !== game && hasRecord(given))) throw new Problem("siteTrouble");
@@ -27,13 +26,10 @@ export async function withSitesCopy(given, worker) {
 }
 
 /**
- * @param {Given} given @param {boolean} afresh Whether to ask the site for its keys again.
- * @param {Background} worker @param {(fraction: number) => void} onProgress
+ * @param {Given} given @param {import("./trust.js").Trust} trust @param {Background} worker @param {(fraction: number) => void} onProgress
  * @returns {Promise<import("./types.js").AnyResult>}
  */
-export async function check({ game, things, keys, sawFault }, afresh, worker, onProgress) {
-  const isSample = things[0].from === "sample";
-  const trust = isSample ? SAMPLE_TRUST : await trustIn(keys, afresh);
+export async function check({ game, things, sawFault }, trust, worker, onProgress) {
   const outcome = await worker.run("outcomeOf", { game, things, keys: [...trust.sources.keys()] }, onProgress);
   const { report, file } = outcome;
   if (sawFault && file !== null && !showsFault(report)) throw new Problem("needsFile");

@@ -9,6 +9,7 @@ import { Problem } from "./problem.js";
  * @property {string | null} game The id that it claims, if it can be read.
  * @property {"file" | "link" | "site" | "sample"} from
  * @property {string} name A file's.
+ * @property {string} [operator] The key that a record claims.
  * @property {boolean} [hasEvidence] Whether a record has receipts or notes inside.
  * @property {string} [fault] The code of the reason why it cannot be read.
  *
@@ -44,7 +45,8 @@ export function adding(given, found) {
   const game = opened ?? (hasRecord(given) ? given.game : (things.find((thing) => thing.game)?.game ?? given.game));
 
   const isKept = (/** @type {Thing} */ old) => {
-    if (links.length > 0 && old.from === "link") return false;
+    const isReplaced = old.fault || things.some(({ from, data }) => from === "link" && String(data) === String(old.data));
+    if (links.length > 0 && old.from === "link" && isReplaced) return false;
     return things.length + links.length === 0 || old.game === game;
   };
   const isWaiting = (/** @type {Thing} */ old) => old.from === "file" && old.game !== null && old.game !== game && old.kind !== "record";
@@ -52,13 +54,13 @@ export function adding(given, found) {
     game,
     things: [...things, ...given.things.filter(isKept)],
     keys: keys.length > 0 ? keys : given.keys,
-    sawFault: links.length > 0 ? links.some((link) => link.sawFault) : given.sawFault && game === given.game,
+    sawFault: links.some((link) => link.sawFault) || (given.sawFault && game === given.game),
     setAside: Boolean(opened) && !hasRecord(given) && given.things.some(isWaiting),
   };
 }
 
 /** Without one thing. The game stays open, unless that was its only file. @param {Given} given @param {Thing} thing @returns {Given} */
 export function removing(given, thing) {
-  const rest = { ...given, things: given.things.filter((other) => other !== thing), setAside: false };
+  const rest = { ...given, things: given.things.filter((other) => other !== thing), sawFault: given.sawFault && thing.from !== "link", setAside: false };
   return thing.game === given.game && thing.from === "file" && !hasRecord(rest) ? { ...NOTHING, keys: given.keys } : rest;
 }

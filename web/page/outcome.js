@@ -8,7 +8,7 @@ import { dealOutcome } from "./deal/outcome.js";
 import { showsFault } from "./faults.js";
 import { gameOutcome, reportAlone } from "./game-outcome.js";
 import { Problem } from "./problem.js";
-import { forkFile } from "./proof.js";
+import { forkFile, recordFile } from "./proof.js";
 import { recordsIn } from "./recognise.js";
 
 /** @import { SealedRecord } from "../src/verification/record.js" */
@@ -36,6 +36,18 @@ async function sealedIn({ data }) {
 }
 
 /**
+ * A copy that is padded until no fork file can hold it has a malformed event, and so is a violation alone.
+ * @param {{record: SealedRecord, file: Thing}[]} copies @returns {Promise<Thing>}
+ */
+async function forkOf(...copies) {
+  /** @type {Thing} */
+  const fork = { ...copies[0].file, from: "file", hasEvidence: false, data: forkFile(copies.map(({ record }) => record)) };
+  if ((await sealedIn(fork)).length > 0) return fork;
+  for (const { record, file } of copies) if (showsFault((await examineEither(recordFile(record, {}))).report)) return file;
+  throw new Problem("forkTooLarge");
+}
+
+/**
  * The player's newest file if it is damaged, a fork if two copies make one, and otherwise the longest copy.
  * @param {Thing[]} things @returns {Promise<Thing>}
  */
@@ -49,7 +61,7 @@ async function recordToJudge(things) {
   const longest = copies.reduce((best, copy) => (copy.record.events.length > best.record.events.length ? copy : best));
   const isItsStart = (/** @type {SealedRecord} */ { hashes }) => hashes.at(-1) === longest.record.hashes[hashes.length - 1];
   const other = copies.find(({ record }) => record.hashes[0] === longest.record.hashes[0] && !isItsStart(record));
-  if (other) return { ...longest.file, from: "file", hasEvidence: false, data: forkFile([longest.record, other.record]) };
+  if (other) return forkOf(longest, other);
   return copies.find(({ record, file }) => file.from === "site" && record.hashes.at(-1) === longest.record.hashes.at(-1))?.file ?? longest.file;
 }
 
@@ -87,14 +99,14 @@ export async function outcomeOf({ game, things, keys }, onProgress) {
     const receipts = evidence === record ? undefined : evidence.data;
     return { evidence, ...(await examineEither(record.data, { keys, receipts, onProgress: ({ pass, passes }) => onProgress(pass / (passes + 1)) })) };
   }
-  // One file that is spoiled, or that agrees with the record, must not hide a fault that the operator signed in another.
+  // One file that is spoiled, or that agrees with the record, must not hide a fault that another shows.
   const [first = record, ...others] = evidenceIn(things);
   let judged = await against(first);
   const isSpoiled = () => judged.report.verdict === "tampered" || judged.report.verdict === "unreadable";
   for (const evidence of isSpoiled() && first !== record ? [...others, record] : others) {
     if (showsFault(judged.report)) break;
     const next = await against(evidence);
-    if (showsFault(next.report) && next.report.verdict !== "mismatch") judged = next;
+    if (showsFault(next.report)) judged = next;
   }
 
   const { report, examination, evidence } = judged;

@@ -1,5 +1,6 @@
 // The file that gives its receiver the same result.
 import { same } from "../src/core/encoding.js";
+import { MAX_BYTES } from "../src/core/json-parser.js";
 import { inAscii } from "../src/messages/escaping.js";
 import { FORK_FORMAT, FORMAT } from "../src/verification/record.js";
 
@@ -15,11 +16,18 @@ import { FORK_FORMAT, FORMAT } from "../src/verification/record.js";
 /** @param {SealedRecord} record */
 const signedPart = ({ events, seal }) => ({ format: FORMAT, events, seal });
 
+/** In ASCII, which no editor re-encodes, unless that would make it too large to open. @param {object} document */
+function fileOf(document) {
+  const text = JSON.stringify(document);
+  const ascii = inAscii(text);
+  return ascii.length > MAX_BYTES ? text : ascii;
+}
+
 /** @param {SealedRecord} record @param {object} evidence Its `receipts` or `seen`, if any. */
-export const recordFile = (record, evidence) => inAscii(JSON.stringify({ ...signedPart(record), ...evidence }));
+export const recordFile = (record, evidence) => fileOf({ ...signedPart(record), ...evidence });
 
 /** @param {SealedRecord[]} records */
-export const forkFile = (records) => inAscii(JSON.stringify({ format: FORK_FORMAT, records: records.map(signedPart) }));
+export const forkFile = (records) => fileOf({ format: FORK_FORMAT, records: records.map(signedPart) });
 
 /** The position from which a receipt may show cards that are still secret. @param {SealedRecord} record */
 function liveFrom({ events }) {

@@ -30,9 +30,9 @@ async function fileOf({ data, name, from }) {
     const { format, game, receipts } = readObject(data);
     if (format === SEEN_FORMAT) return { ...thing, kind: "notes", game: named(game) };
     if (format === RECEIPTS_FORMAT) return { ...thing, kind: "receipts", game: named(receipts?.[0]?.game) };
-    const [{ hashes, kind, document }] = await recordsIn(data);
+    const [{ hashes, kind, operator, document }] = await recordsIn(data);
     const hasEvidence = (kind === KINDS.deal ? "seen" : "receipts") in document;
-    return { ...thing, kind: "record", game: hashes[0], hasEvidence };
+    return { ...thing, kind: "record", game: hashes[0], operator, hasEvidence };
   } catch (error) {
     return { ...thing, kind: "record", game: null, fault: asFault(error).code };
   }
@@ -44,12 +44,21 @@ export function placeIn(text) {
   return { round: round ? Number(round) : null, step: step ? Number(step) - 1 : null };
 }
 
+/** @param {Uint8Array} data */
+function jsonFault(data) {
+  try {
+    return void readObject(data);
+  } catch (error) {
+    return asFault(error).code;
+  }
+}
+
 /** The game that a text names, with what its link carries. @param {string} text @returns {Found[]} */
 function linkIn(text) {
   const { rest, notes, receipts, sawFault } = readLink(text);
   const game = readGame(rest);
   /** @type {(kind: "notes" | "receipts", data: Uint8Array | null) => Thing[]} */
-  const carried = (kind, data) => (data ? [{ kind, data, game, name: "", from: "link" }] : []);
+  const carried = (kind, data) => (data ? [{ kind, data, game, name: "", from: "link", fault: jsonFault(data) }] : []);
   return [{ kind: "link", game, sawFault, place: placeIn(text) }, ...carried("notes", notes), ...carried("receipts", receipts)];
 }
 

@@ -12,7 +12,7 @@ export const carriedBy = (result) => ("seen" in result ? { seen: result.source =
 
 /**
  * There is a link only if the site's own key signed the game, since that is the key that its receiver gets.
- * `lacks` is what the link cannot carry: the proof of its fault, or else the player's own receipts or notes.
+ * `lacks` is what the link cannot carry: the proof of its fault, or else the player's own files.
  * @param {AnyResult} result @param {number} longest
  * @returns {{link: string | null, lacks: "proof" | "evidence" | null}}
  */
@@ -25,7 +25,8 @@ export function linkTo(result, longest) {
   const whole = writeLink(page, { ...bare, ...carriedBy(result) });
   const link = whole.length <= longest ? whole : writeLink(page, bare);
   const carries = link !== writeLink(page, bare);
-  if (!fault) return { link, lacks: ("seen" in result ? result.seen && !carries : result.own.seats.length > 0) ? "evidence" : null };
+  const leavesOut = "seen" in result ? result.seen && !carries : result.own.seats.length > 0;
+  if (!fault) return { link, lacks: leavesOut || !fromSite ? "evidence" : null };
   const needsEvidence = fault.code === "receipt_conflict" || report.verdict === "mismatch";
   return { link, lacks: fromSite && (carries || !needsEvidence) ? null : "proof" };
 }

@@ -5,7 +5,8 @@ import { Problem } from "./problem.js";
 export const served = /^https?:$/.test(location.protocol);
 export const pageAddress = location.origin + location.pathname;
 
-const PATIENCE_MS = 30_000;
+/** Less where the check can go on without the answer. */
+const PATIENCE_MS = { needed: 30_000, wanted: 5_000 };
 
 /** A refusal counts only in the server's own JSON: a proxy or a maintenance page may say 404 too. @param {Response} response */
 function problemOf({ status, headers }) {
@@ -13,10 +14,10 @@ function problemOf({ status, headers }) {
   return new Problem(refusal || "siteTrouble");
 }
 
-/** @param {string} path */
-async function get(path) {
+/** @param {string} path @param {boolean} isNeeded */
+async function get(path, isNeeded) {
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(), PATIENCE_MS);
+  const timer = setTimeout(() => controller.abort(), isNeeded ? PATIENCE_MS.needed : PATIENCE_MS.wanted);
   try {
     const response = await fetch(path, { cache: "no-store", signal: controller.signal });
     if (!response.ok) throw problemOf(response);
@@ -30,17 +31,17 @@ async function get(path) {
   }
 }
 
-/** @param {string} game */
-export async function fetchRecord(game) {
+/** @param {string} game @param {boolean} isNeeded */
+export async function fetchRecord(game, isNeeded) {
   if (!served) throw new Problem("offlineId");
-  const { body, headers } = await get(`v1/games/${game}`);
+  const { body, headers } = await get(`v1/games/${game}`, isNeeded);
   return { data: new Uint8Array(await body.arrayBuffer()), frozen: headers.get("Fairdeal-Frozen") === "true" };
 }
 
-/** What the site lists as its keys, or null if it did not answer with a list. @returns {Promise<string[] | null>} */
-export async function fetchKeys() {
+/** What the site lists as its keys, or null if it did not answer with a list. @param {boolean} isNeeded @returns {Promise<string[] | null>} */
+export async function fetchKeys(isNeeded) {
   try {
-    const { keys } = JSON.parse(await (await get("v1/operator")).body.text());
+    const { keys } = JSON.parse(await (await get("v1/operator", isNeeded)).body.text());
     return keys.map((/** @type {{key: unknown}} */ entry) => String(entry.key));
   } catch {
     return null;

@@ -7,6 +7,7 @@ import { adding, hasRecord, NOTHING, removing } from "./given.js";
 import { Problem } from "./problem.js";
 import { sample } from "./samples.js";
 import { served } from "./site.js";
+import { SAMPLE_TRUST, trustIn } from "./trust.js";
 
 /** @import { Given, Place, Thing } from "./given.js" */
 /** @import { Input } from "./recognise.js" */
@@ -42,8 +43,7 @@ async function judge(own, afresh, linkedElsewhere = false) {
   const show = (/** @type {Partial<typeof state>} */ changes) => !own.stopped && update(changes);
   let { given } = state;
   let stale = false;
-  const hasOddFile = given.things.some(({ kind, game }) => kind === "record" && game === null);
-  if (given.game !== null && ((afresh && served) || !(hasRecord(given) || hasOddFile))) {
+  async function fetchCopy() {
     show({ screen: { progress: { stage: "fetching" } } });
     try {
       given = await withSitesCopy(given, own);
@@ -52,12 +52,19 @@ async function judge(own, afresh, linkedElsewhere = false) {
       if (!stale) throw linkedElsewhere && error instanceof Problem && error.message === "noGame" ? new BadInput("other_site") : error;
     }
   }
+  const hasOddFile = given.things.some(({ kind, game }) => kind === "record" && game === null);
+  const fetchesFirst = given.game !== null && ((afresh && served) || !(hasRecord(given) || hasOddFile));
+  if (fetchesFirst) await fetchCopy();
   if (!given.things.some(({ kind }) => kind === "record")) {
     if (given.things.length > 0) throw new Problem("damagedEvidence");
     return show({ screen: {} });
   }
+  const trust = given.things[0].from === "sample" ? SAMPLE_TRUST : await trustIn(given.keys, afresh);
+  // A file of this site's game is held against the site's copy, since that is what a link gives. No other game's id is sent.
+  const isThisSites = given.things.some(({ operator }) => operator && trust.site?.includes(operator));
+  if (!fetchesFirst && isThisSites && !given.things.some(({ from }) => from === "site")) await fetchCopy();
   show({ given, screen: { progress: { stage: "checking" } } });
-  const result = await check(given, afresh, own, (fraction) => show({ screen: { progress: { stage: "checking", fraction } } }));
+  const result = await check(given, trust, own, (fraction) => show({ screen: { progress: { stage: "checking", fraction } } }));
   return show({ screen: { result: { ...result, stale } } });
 }
 

@@ -9,6 +9,7 @@ import { fetchKeys, served } from "./site.js";
  * @typedef {object} Trust
  * @property {Map<string, Source>} sources The trusted keys.
  * @property {string[] | null} site The keys that this site lists or has listed. Null where there is no site.
+ * @property {string[] | null} familiar Those keys or, where there is no site, any that are remembered. Null if there is nothing to compare with.
  * @property {string[]} dropped Keys that the site gave on an earlier visit and no longer lists.
  * @property {boolean} siteDown Whether the site's keys could not be fetched.
  */
@@ -25,7 +26,7 @@ async function wellFormed(keys) {
 }
 
 /** @type {Trust} */
-export const SAMPLE_TRUST = { sources: new Map([[SAMPLE_KEY, "sample"]]), site: null, dropped: [], siteDown: false };
+export const SAMPLE_TRUST = { sources: new Map([[SAMPLE_KEY, "sample"]]), site: null, familiar: null, dropped: [], siteDown: false };
 
 /**
  * The keys that the player entered, if any. Otherwise the site's, and those of earlier visits.
@@ -33,17 +34,17 @@ export const SAMPLE_TRUST = { sources: new Map([[SAMPLE_KEY, "sample"]]), site: 
  * @returns {Promise<Trust>}
  */
 export async function trustIn(entered, afresh) {
-  const fetched = served && (afresh || !listed) && (await fetchKeys());
+  const fetched = served && (afresh || !listed) && (await fetchKeys(entered.length === 0 && !listed));
   if (fetched) {
     listed = await wellFormed([...new Set(fetched)]);
     keep("site-keys", [...recall("site-keys"), ...listed]);
   }
-  const [now, before] = [listed ?? [], await wellFormed(earlier)];
+  const [now, before, remembered] = [listed ?? [], await wellFormed(earlier), await wellFormed(recall("user-keys"))];
   /** @type {(keys: string[], source: Source) => [string, Source][]} */
   const from = (keys, source) => keys.map((key) => [key, source]);
   // Of two sources for one key, the later is named.
   const usual = [
-    ...from(await wellFormed(recall("user-keys")), "userEarlier"),
+    ...from(remembered, "userEarlier"),
     ...from(before, "earlier"),
     ...from(now, "site"),
     ...from(now.filter((key) => before.includes(key)), "siteAgain"),
@@ -51,6 +52,7 @@ export async function trustIn(entered, afresh) {
   return {
     sources: new Map(entered.length > 0 ? from(entered, "user") : usual),
     site: served ? [...now, ...before] : null,
+    familiar: served ? [...now, ...before] : remembered.length > 0 ? remembered : null,
     dropped: listed && entered.length === 0 ? before.filter((key) => !now.includes(key)) : [],
     siteDown: served && !listed,
   };

@@ -1,4 +1,5 @@
 // A result's game, key and findings as sentences, for the page and the picture alike.
+import { LOCAL_OPERATOR } from "../src/core/keys.js";
 import { hasFinding, partiesOf } from "../src/verification/report.js";
 import { PageFormatter } from "../ui/formatter.js";
 import { dateText, isolate, ltr, t } from "../ui/language.js";
@@ -7,8 +8,8 @@ import { who } from "../ui/seats.js";
 /** @import { ShownFault } from "./faults.js" */
 /** @import { AnyResult } from "./types.js" */
 
-/** Whether a trusted key signed the record, and it is not merely one that the player entered on a site that lacks it. @param {AnyResult} result */
-export const isOperators = ({ report, trust }) => trust.sources.has(report.operator ?? "") && (trust.site?.includes(report.operator ?? "") ?? true);
+/** Whether a trusted key signed the record, and it is not merely one that the player entered beside others that are known. @param {AnyResult} result */
+export const isOperators = ({ report, trust }) => trust.sources.has(report.operator ?? "") && (trust.familiar?.includes(report.operator ?? "") ?? true);
 
 /** Words the catalogue's sentences with the names of this result's seats and signer. @param {AnyResult} result */
 export const wordsFor = (result) => new PageFormatter({ ...partiesOf(result.report), keyNamed: isOperators(result) });
@@ -66,10 +67,11 @@ export function keySentences(result) {
 
 /** What the player must know of the key before relying on the verdict. @param {AnyResult} result */
 export function keyWarnings(result) {
-  const { site, dropped, siteDown } = result.trust;
-  const isForeign = site !== null && keysUsed(result).some((key) => !site.includes(key));
+  const { site, familiar, dropped, siteDown } = result.trust;
+  const isForeign = familiar !== null && keysUsed(result).some((key) => !familiar.includes(key));
   const warnings = [
-    isForeign && t(siteDown ? "key.uncompared" : "key.foreign"),
+    result.report.operator?.startsWith(`${LOCAL_OPERATOR}+`) === true && t("key.local"),
+    isForeign && t(site === null ? "key.unfamiliar" : siteDown ? "key.uncompared" : "key.foreign"),
     dropped.length > 0 && t("key.dropped", { name: dropped.map(keyName).join(t("comma")) }),
   ];
   return warnings.filter((warning) => warning !== false);

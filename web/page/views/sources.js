@@ -14,7 +14,7 @@ function thingView(thing) {
   const { kind, from, name, hasEvidence } = thing;
   const what = t(from === "site" ? "thing.site" : hasEvidence ? "thing.evidence" : `thing.${kind}`);
   const where = from === "link" ? t("thing.link") : from === "file" && isolate(name);
-  return h("li", {}, h("span", { class: "theirs" }, what, h("small", {}, where)), from === "file" && button(t("remove"), () => remove(thing)));
+  return h("li", {}, h("span", { class: "theirs" }, what, h("small", {}, where)), from !== "site" && button(t("remove"), () => remove(thing)));
 }
 
 /** @param {string[]} keys */

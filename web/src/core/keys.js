@@ -64,6 +64,9 @@ export async function requireEd25519() {
   await Promise.all([hashing(), verifying()]);
 }
 
+/** The name in the key of a game that a player's own device ran. */
+export const LOCAL_OPERATOR = "this-device";
+
 const OPERATOR_KEY = /^([!-*,-~]{1,128})\+[0-9a-f]{8}\+([A-Za-z0-9+/]{44})$/;
 
 /**

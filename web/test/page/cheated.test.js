@@ -45,6 +45,10 @@ describe("on a site", { skip }, () => {
     });
     await visit(passed.link, {}, async (page) => {
       assert.equal(await page.innerText("#fault"), passed.fault);
+      await type(page, "hello");
+      assert.equal(page.url(), passed.link);
+      await type(page, GAME);
+      assert.equal(await page.innerText("#fault"), passed.fault);
       await press(page, "#close-game");
       await type(page, passed.link.split("&receipt")[0]);
       assert.match(await page.innerText("#problem"), /needs its sender's file/);
@@ -53,9 +57,8 @@ describe("on a site", { skip }, () => {
     });
   });
 
-  test("a link to a fork asks for the file, and so does one whose site has mended its record", async () => {
-    await visit(link, {}, async (page) => {
-      await verdictOf(page);
+  test("a file is held against the site's copy, a link to their fork asks for the file, and so does one whose site has mended its record", async () => {
+    await visit(address, {}, async (page) => {
       await pick(page, CHEATS.abortedInRound3.data);
       assert.match(await page.innerText("#share"), /does not fit in a link/);
       assert.match((await savedPicture(page)).text, /Two different histories.*Total as of round 2 of 5.*Ask the sender for their file/);
@@ -115,7 +118,7 @@ describe("on a site", { skip }, () => {
       await pick(page, JSON.stringify({ ...JSON.parse(CHEATS.inPlay.data), receipts: CHEATS.inPlay.receipts }));
       assert.equal(await verdictOf(page), "verified");
       await type(page, link);
-      assert.match(await page.innerText("#verdict"), /Verified[^]*did not send a newer copy/);
+      assert.match(await page.innerText("#verdict"), /Verified[^]*did not send its copy/);
       await pick(page, CHEATS.stackedDeck.receipts);
       assert.match(await page.innerText("#verdict"), /The operator signed[^]*came from this site/);
     }));

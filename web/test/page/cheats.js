@@ -10,7 +10,7 @@ export const KEY = events[0].operator;
 export const GAME = receipts[0].game;
 
 /** The game's first `length` events, and then the forged ones. */
-async function sealed(length, ...forged) {
+export async function sealed(length, ...forged) {
   const all = events.slice(0, length);
   for (const event of forged) all.push({ ...event, n: all.length, prev: await digest("event", all.at(-1)) });
   return JSON.stringify({ format: "fairdeal/1", events: all, seal: await sign(privateKey, "seal", await digest("event", all.at(-1))) });

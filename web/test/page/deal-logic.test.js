@@ -80,6 +80,15 @@ test("a link's notes go with their own game's file only, and never with a game o
   }
 });
 
+test("notes that agree never hide notes that differ", async () => {
+  const { data, keys, receipts } = PUBLISHED.phrases;
+  const differing = JSON.parse(receipts);
+  differing.rounds[0].hand.pop();
+  for (const first of [file(JSON.stringify(differing)), typed(linkWith(differing))]) {
+    assert.equal((await resultOf(await givenAfter([file(data), first], file(receipts), typed(differing.game)), keys)).report.verdict, "mismatch");
+  }
+});
+
 test("the rounds before a signed fault are shown, though the report has none", async () => {
   const { report, workings } = await outcome(PUBLISHED["fork-at-the-end"]);
   const whole = await outcome({ keys: [], data: JSON.stringify(JSON.parse(PUBLISHED["fork-at-the-end"].data).records[0]) });

@@ -83,6 +83,10 @@ describe("from disk", { skip }, () => {
       await pick(page, utf16);
       assert.equal(await verdictOf(page), "verified");
       assert.match(await page.innerText("#identity"), /which you entered and asked to have remembered/);
+      await give(page, caseOf("score-points"));
+      assert.match(await page.innerText("#verdict"), /The holder of the key[^]*not one that you asked to have remembered/);
+      await press(page, "#drop-key");
+      await pick(page, utf16);
       await press(page, "#forget");
       assert.equal(await verdictOf(page), "unconfirmed");
 

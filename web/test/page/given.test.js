@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { removing } from "../../page/given.js";
 import { recognise } from "../../page/recognise.js";
 import { verify } from "../../src/index.js";
-import { CHEATS, GAME, KEY } from "./cheats.js";
+import { CHEATS, GAME, KEY, sealed } from "./cheats.js";
 import { caseOf, file, fromSite, givenAfter, resultOf, typed } from "./outcomes.js";
 
 const { honest, stackedDeck, abortedInRound3, inPlay, wrongScore } = CHEATS;
@@ -36,6 +36,13 @@ test("two histories are a fork however they come, and its file says so alone", a
     const { report, file: saved, scored, exhibit } = await resultOf(await givenAfter(...batches), [KEY]);
     assert.deepEqual([report.findings[0].code, scored.length, exhibit.events.map(({ type }) => type).sort()], ["fork", 2, ["abort", "play"]]);
     assert.deepEqual((await verify(saved, { keys: [KEY] })).findings, report.findings);
+  }
+});
+
+test("a history that is padded past what a fork file can hold is a violation alone", async () => {
+  for (const pad of [JSON.parse(`${"[".repeat(12)}${"]".repeat(12)}`), "ع".repeat(1.5e6)]) {
+    const { report, file: saved } = await resultOf(await givenAfter(file(await sealed(20, { type: "x", at: 1, pad })), file(honest.data)), [KEY]);
+    assert.deepEqual([report.verdict, (await verify(saved, { keys: [KEY] })).verdict], ["violation", "violation"]);
   }
 });
 

@@ -21,7 +21,7 @@ export async function givenAfter(...batches) {
 /** As on a site that lists `keys`. */
 export async function resultOf(given, keys) {
   const outcome = await outcomeOf({ ...given, keys }, () => {});
-  const trust = { sources: new Map(keys.map((key) => [key, "site"])), site: keys, dropped: [], siteDown: false };
+  const trust = { sources: new Map(keys.map((key) => [key, "site"])), site: keys, familiar: keys, dropped: [], siteDown: false };
   return { ...outcome, trust, sample: false, frozen: false, page: "https://a.example/verify", things: given.things };
 }
 
