@@ -153,6 +153,10 @@ def _parser() -> argparse.ArgumentParser:
         for name, about in _COMMANDS.items()
     }
     for option in fields(Settings):
+        if option.type is bool:
+            about = f"{option.metadata['about']} ({variable(option.name)}=1; default: off)"
+            commands["run"].add_argument(flag(option.name), action="store_const", const="1", help=about)
+            continue
         about = f"{option.metadata['about']} ({variable(option.name)}; default: {option.default or 'none'})"
         for name in commands if option.name in ("data", "database") else ["run"]:
             commands[name].add_argument(flag(option.name), metavar=option.metadata["metavar"], help=about)

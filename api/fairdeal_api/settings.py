@@ -11,6 +11,9 @@ from fairdeal_api.errors import CommandError
 _YEAR = 365 * 86400
 _SET_BY_A_LINK = {"port": r"(tcp|udp|sctp)://[][0-9a-fA-F.:]+:[0-9]+", "name": r"/[^/]+/(?i:fairdeal)"}
 """What Kubernetes puts in our variables for a Service called fairdeal, and Docker for a link of that name."""
+_INVITE_URL = r'https?://[][A-Za-z0-9.:-]+([/?][!"$-~]*)?'
+"""With no fragment of its own, which would take the place of the invite."""
+_SWITCH = {"1": True, "true": True, "0": False, "false": False}
 
 
 def _option(default: str | int, about: str, low: int = 1, high: int = _YEAR, *, metavar: str = "N") -> Any:
@@ -30,6 +33,8 @@ class Settings:
     held_views: int = _option(8000, "views and seats' streams that one worker holds at once")
     followers: int = _option(1000, "streams of public events that one worker sends at once", low=0)
     webhook: str = _option("", "where to send each game as it closes", metavar="URL")
+    invite_url: str = _option("", "where a browser that opens an invite goes, in place of /play", metavar="URL")
+    open_tables: bool = _option(False, "let anyone open a table for their friends, at /play")
     sorting_seconds: int = _option(15, "extra time on each seat's first turn of a round", low=0)
     seating_seconds: int = _option(3600, "until a table that is not full is aborted")
     reveal_seconds: int = _option(300, "from the lock until a table that has not revealed is aborted")
@@ -46,8 +51,12 @@ class Settings:
             text = flags.get(option.name) or _from_environment(option.name)
             if text and option.type is int:
                 given[option.name] = _number(option.name, text, option.metadata["range"])
+            elif text and option.type is bool:
+                given[option.name] = _switch(option.name, text)
             elif text:
                 given[option.name] = text
+        if "invite_url" in given and not re.fullmatch(_INVITE_URL, given["invite_url"]):
+            raise CommandError("--invite-url must be an http:// or https:// address in ASCII, with no space and no #")
         return cls(**given)
 
     @property
@@ -76,3 +85,9 @@ def _number(name: str, text: str, allowed: range) -> int:
     if not (text.strip().isdecimal() and len(text) < 20 and int(text) in allowed):
         raise CommandError(f"{flag(name)} ({variable(name)}) must be a whole number from {allowed[0]} to {allowed[-1]}")
     return int(text)
+
+
+def _switch(name: str, text: str) -> bool:
+    if (is_on := _SWITCH.get(text.strip().lower())) is None:
+        raise CommandError(f"{variable(name)} must be 1 or true, or else 0 or false")
+    return is_on

@@ -28,7 +28,8 @@ def test_a_game_needs_no_body(api):
     assert created["game"] == digest("event", opening)
     assert (opening["operator"], opening["rules"]["rounds"]) == (api.server.key, 5)
     assert sorted(created["invites"]) == list("0123")
-    assert ok(api.call("GET", "/v1/operator")) == {"keys": [{"key": api.server.key, "current": True}]}
+    keys = [{"key": api.server.key, "current": True}]
+    assert ok(api.call("GET", "/v1/operator")) == {"keys": keys, "open_tables": False}
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def create_app(host: Host) -> Flask:
     app.after_request(_finish)
     _add_routes(Api(app))
     _write_document_once(app)
-    page.add_forgiving_routes(app)
+    page.add_other_addresses(app)
     for kind in (Exception, HTTPException):
         app.register_error_handler(kind, problems.respond)
     return app

@@ -100,6 +100,11 @@ def address() -> str:
     return forwarded or _network(request.remote_addr or "") or ""
 
 
+def is_browser() -> bool:
+    """Whether a person has opened this address."""
+    return "text/html" in request.accept_mimetypes.values()
+
+
 def is_operator() -> bool:
     return bears("bearer", host().vault.token)
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from flask import Response, request
+from flask import Response
 from marshmallow import Schema
 
 from fairdeal.core import Json
@@ -11,7 +11,7 @@ from fairdeal.inputs.games import read_game
 from fairdeal.inputs.text import BadInput
 from fairdeal_api.hosting.waiting import stream_public
 from fairdeal_api.routes.bodies import Blueprint, answer
-from fairdeal_api.routes.callers import address, admit_anyone, game_id, host
+from fairdeal_api.routes.callers import address, admit_anyone, game_id, host, is_browser
 from fairdeal_api.routes.request_schemas import whole
 from fairdeal_api.routes.streams import AfterSchema, connection, event_stream
 from fairdeal_api.store import LIVE
@@ -34,10 +34,11 @@ class ResumingSchema(Schema):
 @routes.get("/v1/operator")
 @routes.answers("Keys")
 def keys() -> Response:
-    """The operator's public keys. New games use the current one."""
+    """The operator's public keys, of which new games use the current one, and whether anyone may open a table."""
     admit_anyone()
     listed = host().vault.keys.public()
-    return answer({"keys": [{"key": key, "current": key == listed[-1]} for key in listed]})
+    described = [{"key": key, "current": key == listed[-1]} for key in listed]
+    return answer({"keys": described, "open_tables": host().settings.open_tables})
 
 
 @routes.get("/v1/games/<game>")
@@ -45,7 +46,7 @@ def keys() -> Response:
 def record(game: str) -> Response:
     """A game's or a deal's record so far, sealed."""
     admit_anyone()
-    if not HASH.fits(game) and "text/html" in request.accept_mimetypes.values():  # a browser, at a pasted link
+    if not HASH.fits(game) and is_browser():  # at a pasted link
         with suppress(BadInput):
             return Response(status=302, headers={"Location": read_game(game)})
     text, state = host().record_and_state(game_id(game))
@@ -76,11 +77,3 @@ def health() -> Response:
     """Whether this node can serve: its store takes writes, and it has every key that is in use."""
     host().health.check()
     return answer({"status": "ok"})
-
-
-@routes.get("/join")
-@routes.answers("text/plain")
-def invitation() -> Response:
-    """What an invite link shows in a browser."""
-    words = "This link is an invite to a game of Hand Saudi. Keep it to yourself, and take your seat with:"
-    return Response(f"{words}\n\n    fairdeal join LINK\n", mimetype="text/plain")

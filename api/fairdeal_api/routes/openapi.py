@@ -139,7 +139,7 @@ SCHEMAS = {
     "DealtCards": open_object({"hands": array(_DEALT, 1, deal.MOST_SEATS), "stock": _DEALT}),
     "NewStock": open_object({"stock": _DEALT}),
     "Receipt": _linked(events.RECEIPT.schema),
-    "Keys": open_object({"keys": array(open_object({"key": STRING, "current": BOOLEAN}), 1)}),
+    "Keys": open_object({"keys": array(open_object({"key": STRING, "current": BOOLEAN}), 1), "open_tables": BOOLEAN}),
     "Created": open_object({"game": HASH, "record": ref("Record"), "invites": _INVITES}),
     "Game": open_object(_LISTED, optional=("title", "seats")),
     "Games": open_object({"games": array(ref("Game")), "cursor": or_null(STRING)}),
