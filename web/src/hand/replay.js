@@ -42,18 +42,18 @@ export class Replay {
   handSizes = new Map();
 
   #log;
-  #clock = 0;
+  clock = 0;
   /** @type {(string | null)[]} The policy that moves for each seat now. */
-  #policies;
+  policies;
   /** @type {Table | null} From a round's deal to its score. */
-  #table = null;
+  table = null;
   /** @type {Round | null} The same round with its hidden cards, if its seed is known. */
-  #round = null;
+  round = null;
 
   /** @param {Log} log */
   constructor(log) {
     this.#log = log;
-    this.#policies = log.seats.map((seat) => seat?.policy ?? null);
+    this.policies = log.seats.map((seat) => seat?.policy ?? null);
   }
 
   /**
@@ -62,14 +62,14 @@ export class Replay {
    */
   static async of(log) {
     const replay = new Replay(log);
-    replay.deals = await dealRounds(log);
+    replay.deals = await dealRounds(log, log.seeds.slice(0, log.events.filter((event) => event.type === "deal").length));
     for (const event of log.events) {
       try {
-        await replay.#follow(event);
+        await replay.follow(event);
       } catch (error) {
-        const round = replay.#table ? replay.rounds.length + 1 : null;
+        const round = replay.table ? replay.rounds.length + 1 : null;
         const fault = asFault(error).at(event.n, { round, seat: "seat" in event ? event.seat : null });
-        if (replay.#table && !replay.#round) replay.visibleFault = fault;
+        if (replay.table && !replay.round) replay.visibleFault = fault;
         else replay.fault = fault;
         break;
       }
@@ -78,18 +78,18 @@ export class Replay {
   }
 
   /** @param {GameEvent} event */
-  async #follow(event) {
+  async follow(event) {
     if (event.type === "deal") this.#deal(event);
     if (event.type === "end") this.#end(event);
-    const [table, round] = [this.#table, this.#round];
+    const [table, round] = [this.table, this.round];
     if (!table) return;
 
     if (event.type === "draw" || event.type === "play") await (round ? this.#move(round, event) : table.follow(event));
     else if (event.type === "timeout") await this.#timeout(table, event);
-    else if (event.type === "away") this.#policies[event.seat] = this.#log.open.stand_in;
-    else if (event.type === "back") this.#policies[event.seat] = null;
+    else if (event.type === "away") this.policies[event.seat] = this.#log.open.stand_in;
+    else if (event.type === "back") this.policies[event.seat] = null;
     else if (event.type === "score") this.#score(/** @type {Round} */ (round), event); // A score reveals its seed.
-    if (event.type !== "draw") this.#clock = event.at;
+    if (event.type !== "draw") this.clock = event.at;
 
     if (round) this.positions.set(event.n, { round: round.source.round, table: table.copy(), hands: round.hands, stock: round.stock });
     else this.#checkFaceUp(table, event.n);
@@ -106,10 +106,10 @@ export class Replay {
   /** @param {Deal} event */
   #deal({ round, dealer }) {
     const before = this.rounds.at(-1);
-    this.#round = this.deals[round - 1] ?? null;
+    this.round = this.deals[round - 1] ?? null;
     // Round 1's dealer follows from its seed, so without that any seat may be right.
-    this.#table = this.#round?.table ?? new Table(this.#log.open.rules, before ? (before.dealer + 1) % 4 : dealer);
-    const expected = this.#table.dealer;
+    this.table = this.round?.table ?? new Table(this.#log.open.rules, before ? (before.dealer + 1) % 4 : dealer);
+    const expected = this.table.dealer;
     if (dealer !== expected) throw new Fault("wrong_dealer", "wrong_dealer", { found: dealer, expected });
   }
 
@@ -123,7 +123,7 @@ export class Replay {
     if (event.type === "draw") await round.draw(seat);
     else round.play(seat, event);
 
-    const policy = this.#policies[seat];
+    const policy = this.policies[seat];
     const move = policy && POLICIES.get(policy)?.(view);
     if (move && !same(move, without(bodyOf(event), ["seat"]))) {
       throw new Fault("bot_deviation", "bot_deviation", { policy, expected: { ...move, seat }, found: bodyOf(event) });
@@ -136,9 +136,9 @@ export class Replay {
    */
   async #timeout(table, { seat, discard, at }) {
     table.checkTurn(seat);
-    if (this.#policies[seat]) throw illegal("computer_timed_out");
-    await (this.#round ?? table).timeout(seat, discard);
-    const [waited, allowed] = [at - this.#clock, table.rules.turn_seconds * 1000];
+    if (this.policies[seat]) throw illegal("computer_timed_out");
+    await (this.round ?? table).timeout(seat, discard);
+    const [waited, allowed] = [at - this.clock, table.rules.turn_seconds * 1000];
     if (waited < allowed) throw new Fault("early_timeout", "early_timeout", { waited, allowed });
   }
 
@@ -157,7 +157,7 @@ export class Replay {
     checkScore("wrong_totals", event.totals, totalsOf([...this.rounds, { points }]));
     const left = scores.map((score) => score.left);
     this.rounds.push({ round: event.round, dealer, hands: dealt, finish, winner, points, opened, left, undrawn: stock, rebuilds });
-    this.#table = this.#round = null;
+    this.table = this.round = null;
   }
 
   /** @param {{totals: number[], winners: number[]}} event */
@@ -169,9 +169,8 @@ export class Replay {
   }
 }
 
-/** @param {Log} log */
-async function dealRounds(log) {
-  const seeds = log.seeds.slice(0, log.events.filter((event) => event.type === "deal").length);
+/** @param {Log} log @param {string[]} seeds */
+export async function dealRounds(log, seeds) {
   if (seeds.length === 0) return [];
   const entropy = await log.entropy();
   const dealer = await firstDealer(seeds[0], entropy);
