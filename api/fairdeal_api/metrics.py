@@ -62,22 +62,23 @@ _ALL = {
 
 
 class _Games(Collector):
-    def __init__(self, counts: Mapping[str, int]) -> None:
-        self._counts = counts
+    def __init__(self, counts: Mapping[str, int], lobbies: int) -> None:
+        self._counts, self._lobbies = counts, lobbies
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         games = GaugeMetricFamily("fairdeal_games", "Unfinished games in the whole store", labels=["state"])
         for state, count in self._counts.items():
             games.add_metric([state], count)
         yield games
+        yield GaugeMetricFamily("fairdeal_lobbies", "Open tables in the whole store", self._lobbies)
 
 
-def exposition(live_counts: Mapping[str, int]) -> bytes:
+def exposition(live_counts: Mapping[str, int], lobbies: int) -> bytes:
     _totals.update(BOOK.totals())
     for name in _totals:
         if name.labels and not name.sample.endswith("_bucket"):
             _ALL[name.metric].labels(*name.labels)  # which only another worker may have met
     registry = CollectorRegistry()
-    for collector in (*_ALL.values(), _Games(live_counts)):
+    for collector in (*_ALL.values(), _Games(live_counts, lobbies)):
         registry.register(collector)
     return generate_latest(registry)

@@ -35,6 +35,8 @@ class Settings:
     webhook: str = _option("", "where to send each game as it closes", metavar="URL")
     invite_url: str = _option("", "where a browser that opens an invite goes, in place of /play", metavar="URL")
     open_tables: bool = _option(False, "let anyone open a table for their friends, at /play")
+    most_tables: int = _option(1000, "open tables at once, each a lobby with at most one game on", high=100_000)
+    tables_per_address: int = _option(20, "how many of those one address may have opened", high=100_000)
     sorting_seconds: int = _option(15, "extra time on each seat's first turn of a round", low=0)
     seating_seconds: int = _option(3600, "until a table that is not full is aborted")
     reveal_seconds: int = _option(300, "from the lock until a table that has not revealed is aborted")

@@ -211,6 +211,11 @@ class Vault:
         invites = [_invite(key, game, seat) for key in keys.used + keys.staged]
         return given.isascii() and sum(hmac.compare_digest(given, invite) for invite in invites) > 0
 
+    def disguise(self, address: str) -> str:
+        """Stands for a caller's address in the store, until the store's key changes. A plain hash could be reversed."""
+        key = hmac.digest(StoreKeys(self.folder).used[-1], b"fairdeal addresses", "sha256")
+        return hmac.digest(key, address.encode(), "sha256")[:16].hex()
+
     def token(self, file: str = TOKEN_FILE) -> str:
         token = (self.folder / file).read_text("utf-8-sig", errors="replace").strip()
         if len(token) < SHORTEST_TOKEN or not all("!" <= char <= "~" for char in token):

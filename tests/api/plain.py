@@ -70,6 +70,7 @@ class Api:
         headers = ({"Authorization": auth} if auth else {}) | (headers or {})
         response = _request(method, self.server.url + path, headers=headers, **options)
         route = re.sub("(?<=^/v1/(?:games|deals)/)[^/]+", "{game}", path)
+        route = re.sub("(?<=^/v1/lobbies/)[^/]+", "{lobby}", route)
         if operation := self.document["paths"].get(route, {}).get(method.lower()):
             media_type = response.headers["Content-Type"].partition(";")[0]
             schema = operation["responses"][str(response.status_code)]["content"][media_type]["schema"]

@@ -14,7 +14,8 @@ def check_whole(api, unfinished_state):
     games = [game | {"state": unfinished_state} if game["state"] == "playing" else game for game in sample["games"]]
     records = [api.record(game["game"]) for game in games]
     listed = [
-        game | {"kind": "hand"} | summed_up(record, game["state"]) for game, record in zip(games, records, strict=True)
+        game | {"kind": "hand", "open_table": False} | summed_up(record, game["state"])
+        for game, record in zip(games, records, strict=True)
     ]
     assert api.listed() == listed
     for game in listed:

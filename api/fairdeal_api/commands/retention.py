@@ -19,6 +19,8 @@ from fairdeal_api.store.database import Database
 from fairdeal_api.vault import Keyring
 
 HEADER = ["game", "seat", "account"]
+OPEN_TABLES_FILE = "open-tables.txt"
+"""The ids of the exported games that lobbies opened, one to a line. A folder with none has no such file."""
 
 _STILL_HELD = "Backups, exports and players' own copies still hold"
 
@@ -33,14 +35,19 @@ def export(settings: Settings, folder: Path, filters: listing.Filters) -> None:
         opening.require_store(database)
         folder.mkdir(parents=True, exist_ok=True)
         with locked(folder):
-            rows = _earlier_rows(path)
+            rows, marks = _earlier_rows(path), folder / OPEN_TABLES_FILE
+            marked = set(marks.read_text("utf-8-sig", errors="replace").split() if marks.exists() else ())
             try:
-                _export_games(database, keys, folder, filters, rows)
+                _export_games(database, keys, folder, filters, rows, marked)
             finally:  # the records that were written keep their accounts, whatever stopped the rest
                 _write_rows(path, rows)
+                if marked:
+                    write_atomically(marks, "".join(f"{game}\n" for game in sorted(marked)).encode(), durable=False)
 
 
-def _export_games(database: Database, keys: Keyring, folder: Path, filters: listing.Filters, rows: AccountRows) -> None:
+def _export_games(
+    database: Database, keys: Keyring, folder: Path, filters: listing.Filters, rows: AccountRows, marked: set[str]
+) -> None:
     """Each game's accounts replace its earlier rows, since they may have been changed or unlinked."""
     count, unsealed = 0, []
     for listed in _listed(database, filters):
@@ -54,6 +61,8 @@ def _export_games(database: Database, keys: Keyring, folder: Path, filters: list
                 raise
         else:
             rows[game] = [[game, seat, cell(account)] for seat, account in listed["accounts"].items()]
+            if listed["open_table"]:
+                marked.add(game)
             count += 1
     print(f"Records exported: {count}.")
     if unsealed:

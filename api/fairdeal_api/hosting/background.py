@@ -11,7 +11,7 @@ from fairdeal_api.errors import StoreAwayError, StoreBusyError
 from fairdeal_api.hosting import publishing, timers
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.logs import log, log_failure
-from fairdeal_api.store import games, notifications
+from fairdeal_api.store import games, lobbies, notifications
 from fairdeal_api.store.outages import Beat
 
 TICK_SECONDS = 0.2
@@ -40,6 +40,7 @@ class Background:
             (self._host.sweep, SWEEP_SECONDS),
             (self._host.health.look_for_missing_keys, SWEEP_SECONDS),
             (self._tidy, 10),
+            (lambda: lobbies.expire(self._host.database), 10),
             *publishing.jobs(self._host),
         ]:
             gevent.spawn(self._repeat, job, pause)

@@ -143,7 +143,8 @@ class LiveGame:
         self.refuse_if_frozen()
         engine, mark = self.either_engine, host.rollbacks.mark
         if isinstance(engine, Engine):
-            status = timers.status(state_of(engine, proposal), new, self.row.timer, host.settings)
+            game = state_of(engine, proposal)
+            status = timers.status(game, new, self.row.timer, host.settings, open_table=self.row.open_table)
         else:
             status = timers.deal_status(proposal.log, host.settings)
         if not (row := games.append(host.database, self.row, new, status, mark, timed=timed)):

@@ -1,10 +1,10 @@
-"""Opens a game or a deal, once for each Idempotency-Key."""
+"""Opens a game or a deal, once for each Idempotency-Key or start of a lobby."""
 
 import secrets
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from fairdeal import Engine, Rules, new_seeds
+from fairdeal import Engine, OperatorKey, Rules, new_seeds
 from fairdeal.core import Json, digest, event_hash
 from fairdeal.deal.engine import DealEngine, check_rounds
 from fairdeal.hand.engine import state_of
@@ -28,21 +28,36 @@ class Labels(NamedTuple):
 
 def open_game(host: Host, rules: Rules, computers: Sequence[int], labels: Labels) -> str:
     """The id of the new game, or of the one that the same request made before."""
+    events, status, seeds = _new_game(host, host.vault.keys.current(), rules, computers, open_table=False)
+    return _store(host, "hand", events, status, seeds, [rules.to_dict(), sorted(computers)], labels)
+
+
+def open_lobby_game(
+    host: Host, key: OperatorKey, rules: Rules, computers: Sequence[int], claim: Callable[[str], games.Claim]
+) -> bool:
+    """Whether it was stored. `claim` is given the game's id."""
+    events, status, seeds = _new_game(host, key, rules, computers, open_table=True)
+    return _create(host, events, status, seeds, {}, claim=claim(event_hash(events[0])), kind="hand", open_table=True)
+
+
+def _new_game(
+    host: Host, key: OperatorKey, rules: Rules, computers: Sequence[int], *, open_table: bool
+) -> tuple[list[Json], games.Status, list[str]]:
+    """Its first events, its status and its seeds."""
     host.check_store()  # a game that opens in the middle of a restore could break it
     seeds, now = new_seeds(rules), games.now(host.database)
-    engine = Engine(host.vault.keys.current(), seeds)
+    engine = Engine(key, seeds)
     proposals = [engine.open(rules, now=now)]
     engine.commit(proposals[-1])  # before it is stored, which is safe since this engine signs nothing
     for seat in computers:
         proposals.append(engine.seat_computer(seat, now=now))
         engine.commit(proposals[-1])
     events = [event for proposal in proposals for event in proposal.events]
-    status = timers.status(state_of(engine), events, None, host.settings)
-    return _store(host, "hand", events, status, seeds, [rules.to_dict(), sorted(computers)], labels)
+    return events, timers.status(state_of(engine), events, None, host.settings, open_table=open_table), seeds
 
 
 def open_deal(host: Host, wanted: Json, labels: Labels) -> str:
-    """Likewise for a deal. Its pass is kept with its seeds, so it outlives any rotation of keys."""
+    """As `open_game`, for a deal. Its pass is kept with its seeds, so it outlives any rotation of keys."""
     if labels.idempotency_key and labels.idempotency_key in (labels.ref, *labels.accounts.values()):
         detail = "a repeat with this Idempotency-Key gets the deal's pass, so make it random: listings show this one"
         raise ProblemError("malformed_event", detail)
@@ -65,25 +80,23 @@ def _store(
     labels: Labels,
 ) -> str:
     """`kept` are its secrets, and `asked` is what a repeat of the request must also ask for."""
-    game = event_hash(events[0])
     request_key = labels.idempotency_key and digest("idempotency-key", labels.idempotency_key)
     request_hash = request_key and digest("new-game", [*asked, labels.ref, sorted(labels.accounts.items())])
-    if games.create(
-        host.database,
-        events,
-        status,
-        labels.accounts,
-        game=game,
-        kind=kind,
-        operator=events[0]["operator"],
-        ref=labels.ref,
-        seeds=host.vault.encrypt(" ".join(kept).encode(), seeds_place(game)),
-        request_key=request_key,
-        request_hash=request_hash,
-    ):
-        metrics.EVENTS.inc(len(events))
-        return game
+    row = {"kind": kind, "ref": labels.ref, "request_key": request_key, "request_hash": request_hash}
+    if _create(host, events, status, kept, labels.accounts, **row):
+        return event_hash(events[0])
     game, earlier_hash = games.requested(host.database, request_key or "")
     if earlier_hash != request_hash:
         raise ProblemError("idempotency_conflict", "this Idempotency-Key was used for a different request")
     return game
+
+
+def _create(
+    host: Host, events: list[Json], status: games.Status, kept: list[str], accounts: Mapping[int, str], **row: Any
+) -> bool:
+    game = event_hash(events[0])
+    row |= {"game": game, "operator": events[0]["operator"]}
+    row |= {"seeds": host.vault.encrypt(" ".join(kept).encode(), seeds_place(game))}
+    if is_stored := games.create(host.database, events, status, accounts, **row):
+        metrics.EVENTS.inc(len(events))
+    return is_stored

@@ -25,6 +25,8 @@ _STARTS_AGAIN = ("turn", "revealing")
 """After an outage, since a player must first get back in. The other timers only stand still during one."""
 MOST_SPANS = 3
 """Of served time, however often a timer starts again."""
+OPEN_TABLE_SECONDS = 45
+"""The most that a lobby's game waits for its guests to join, and then to reveal. They are at their screens."""
 
 
 def deadline(row: GameRow) -> int | None:
@@ -45,11 +47,13 @@ def _due(row: GameRow) -> int:
     return min(max(due, row.resumed + span), due + (MOST_SPANS - 1) * span)
 
 
-def status(game: Game, new: Sequence[Json], running: str | None, settings: Settings) -> Status:
+def status(game: Game, new: Sequence[Json], running: str | None, settings: Settings, *, open_table: bool) -> Status:
     """Where `new` events leave a game on which the timer `running` was set."""
     if game.log.is_closed:
         return Status(game.log.phase, None, None)
     timer, seconds = _timer(game, settings)
+    if open_table and not game.replay.table:
+        seconds = min(seconds, OPEN_TABLE_SECONDS)
     runs_on = timer == running and {event["type"] for event in new} <= _RUNS_THROUGH.get(timer, set())
     return Status("playing" if game.replay.table else "waiting", timer, None if runs_on else 1000 * seconds)
 

@@ -14,7 +14,7 @@ from fairdeal.core.shapes import HASH
 from fairdeal_api import metrics
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.logs import log
-from fairdeal_api.routes import callers, for_anyone, for_dealers, for_operator, for_seats, page, problems
+from fairdeal_api.routes import callers, for_anyone, for_dealers, for_guests, for_operator, for_seats, page, problems
 from fairdeal_api.routes.openapi import SCHEMAS
 
 _DOCUMENT = "api-docs.openapi_json"
@@ -33,6 +33,12 @@ _SECURITY = {
         "name": "Authorization",
         "description": "Dealer PASS, with the pass that opening the deal gave",
     },
+    "guest": {
+        "type": "apiKey",
+        "in": "header",
+        "name": "Authorization",
+        "description": "Guest SECRET, with 32 random bytes of the guest's own in lower-case hex",
+    },
 }
 _EVERY_ORIGIN = {
     "Access-Control-Allow-Origin": "*",
@@ -48,6 +54,7 @@ _PREFLIGHT = {
 def create_app(host: Host) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.url_map.merge_slashes = False
+    app.url_map.converters["lobby"] = for_guests.LobbyConverter
     app.config.update(
         API_TITLE="fairdeal",
         API_VERSION=version("fairdeal"),
@@ -70,8 +77,9 @@ def _add_routes(api: Api) -> None:
         api.spec.components.schema(name, schema)
     for name, scheme in _SECURITY.items():
         api.spec.components.security_scheme(name, scheme)
-    api.register_converter(UnicodeConverter, lambda _: HASH.schema)  # only a game's id varies in any path
-    for module in (for_anyone, for_seats, for_dealers, for_operator, page):
+    api.register_converter(UnicodeConverter, lambda _: HASH.schema)  # a game's id
+    api.register_converter(for_guests.LobbyConverter, lambda _: for_guests.LOBBY.schema)
+    for module in (for_anyone, for_seats, for_guests, for_dealers, for_operator, page):
         api.register_blueprint(module.routes)
 
 

@@ -82,6 +82,7 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     post: Callable[..., Decorator]
     doc: Callable[..., Decorator]
     response: Callable[..., Decorator]
+    before_request: Callable[[Callable[[], None]], Callable[[], None]]
 
     def __init__(self, name: str, description: str, *, security: str | None = None) -> None:
         super().__init__(name, __name__, description=description)

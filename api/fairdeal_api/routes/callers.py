@@ -43,7 +43,7 @@ def wait_turn() -> None:
         meter.account = hash(credentials)
     elif is_operator():
         meter.account, g.trusted = "operator", True
-    elif credentials and (_needs_a_pass() or request.blueprint == "operator"):
+    elif credentials and (_needs_a_pass() or request.blueprint in ("operator", "guest")):
         meter.account = _account(), "with credentials"
         if (request.content_length or 0) > pacing.ORDINARY_BYTES:
             meter.wait_turn()
@@ -126,7 +126,7 @@ def bears(scheme: str, token: Callable[[], str | None]) -> bool:
 
 
 def admit_player(game: str, seat: int | str) -> None:
-    """Count the request against a seat, or a deal's dealer, whose pass has been checked."""
+    """Count the request against a seat, a deal's dealer or a lobby's guest, whose pass or secret has been checked."""
     _spend(f"{game} {seat}")
     g.trusted = True
     pacing.meter().waive()

@@ -21,7 +21,7 @@ from fairdeal_api.routes import request_schemas as schemas
 from fairdeal_api.routes.bodies import Blueprint, answer
 from fairdeal_api.routes.callers import admit_operator, game_id, host
 from fairdeal_api.store import feed as closings
-from fairdeal_api.store import games, links, listing, refusals
+from fairdeal_api.store import games, links, listing, lobbies, refusals
 from fairdeal_api.store.erasing import clear_files
 
 routes = Blueprint("operator", "For the operator's backend, with its token", security="token")
@@ -64,6 +64,7 @@ def list_games(query: Json) -> Response:
     cursor, limit, order = query.pop("cursor", "0"), query.pop("limit"), query.pop("order")
     # A cursor is a game's id after a zero. The first release's had no zero, and its pages went by id.
     mark, order = ("0", order) if cursor.startswith("0") or order == "newest" else ("", "stored")
+    query["open_table"] = "open_table" in query
     found, last = listing.page(host().database, listing.Filters(**query), after=int(cursor), limit=limit, order=order)
     return answer({"games": found, "cursor": None if last is None else f"{mark}{last}"})
 
@@ -102,7 +103,13 @@ def unlink_account(body: Json) -> Response:
 @routes.answers("Record", *_OF_A_BODY, 404, 409, 410)
 def seat_computer(body: Json, game: str) -> Response:
     """Give a computer a seat that nobody came for."""
-    return _act(game, lambda live: live.engine.seat_computer(body["seat"], now=live.row.now))
+
+    def propose(live: LiveGame) -> Proposal:
+        if live.row.open_table:
+            raise ProblemError("out_of_order", "at an open table, a guest's seat never goes to a computer")
+        return live.engine.seat_computer(body["seat"], now=live.row.now)
+
+    return _act(game, propose)
 
 
 @routes.post("/v1/games/<game>/abort")
@@ -133,7 +140,8 @@ def list_refusals(game: str) -> Response:
 @routes.answers("text/plain", 401, 403)
 def metrics() -> Response:
     """This node's metrics, as Prometheus text."""
-    text = exposition(listing.live_counts(host().database)) + webhooks.backlog_metrics(host())
+    text = exposition(listing.live_counts(host().database), lobbies.count(host().database))
+    text += webhooks.backlog_metrics(host())
     return Response(text, content_type=CONTENT_TYPE_LATEST)
 
 

@@ -90,6 +90,7 @@ _LISTED = {
     "names": array(or_null(STRING), 0, 4) | _NOT_FOR_DEALS,
     "totals": array(BY_SEAT["items"], 0, 4) | _NOT_FOR_DEALS,
     "winners": array(SEAT, 0, 4),
+    "open_table": BOOLEAN | {"description": "Whether players opened it themselves, from a lobby"},
     "title": STRING | {"description": "Of a deal"},
     "seats": integer(1, deal.MOST_SEATS).schema | {"description": "How many a deal has"},
 }
@@ -112,6 +113,18 @@ _REFUSAL = {
     "detail": STRING,
     "reason": STRING,
     "facts": {"type": "object"},
+}
+_GUEST = {"seat": SEAT, "name": STRING, "host": BOOLEAN, "ready": BOOLEAN, "here": BOOLEAN, "you": BOOLEAN}
+_CLOSED = {"game": HASH, "outcome": {"enum": ["ended", "no_show", "aborted"]}, "missing": array(STRING, 0, 4)}
+_LOBBY = {
+    "lobby": STRING,
+    "rules": events.RULES.schema,
+    "operator": STRING | {"description": "The key that signs its games. Trust the one in the link"},
+    "state": {"enum": list(LIVE)},
+    "number": integer().schema | {"description": "How many games it has opened"},
+    "guests": array(open_object(_GUEST), 0, 4),
+    "you": or_null(open_object({"game": HASH, "seat": SEAT, "invite": STRING})),
+    "last": or_null(open_object(_CLOSED)),
 }
 _PROBLEM = {
     "type": STRING,
@@ -157,6 +170,7 @@ SCHEMAS = {
             "stream": {"const": True, "description": "This server has the stream, and takes `after` in a body"},
         }
     ),
+    "Lobby": open_object(_LOBBY),
     "Refusals": open_object({"refusals": array(open_object(_REFUSAL))}),
     "Health": open_object({"status": {"const": "ok"}}),
     "Problem": open_object(_PROBLEM, optional=("reason", "facts", "now")),

@@ -12,6 +12,8 @@ from fairdeal_api.logs import log_failure
 from fairdeal_api.routes.bodies import PROBLEM_TYPE, RETRY
 from fairdeal_api.routes.callers import admit_anyone
 
+_SCHEMES = {"seat": "Seat", "dealer": "Dealer", "guest": "Guest"}
+
 
 def respond(error: Exception) -> Response:
     problem = _problem(error)
@@ -33,9 +35,7 @@ def respond(error: Exception) -> Response:
     if problem.status in RETRY:
         response.headers["Retry-After"] = "1"
     if problem.status == 401:
-        response.headers["WWW-Authenticate"] = {"seat": "Seat", "dealer": "Dealer"}.get(
-            request.blueprint or "", "Bearer"
-        )
+        response.headers["WWW-Authenticate"] = _SCHEMES.get(request.blueprint or "", "Bearer")
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())
     return response

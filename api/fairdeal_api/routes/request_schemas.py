@@ -1,4 +1,4 @@
-"""What the operator's routes take. Each schema both checks a request and describes it in the OpenAPI document."""
+"""What the operator's and guests' routes take. Each schema both checks a request and describes it for OpenAPI."""
 
 from string import digits
 from typing import Any
@@ -8,6 +8,7 @@ from marshmallow import Schema, ValidationError, fields, validate
 from fairdeal import Rules
 from fairdeal.core import LARGEST_INTEGER, shapes
 from fairdeal.deal import events as deal
+from fairdeal.hand.events import NAME
 from fairdeal.inputs.times import read_time
 from fairdeal.verification import KINDS
 from fairdeal_api.routes.openapi import ref
@@ -15,6 +16,8 @@ from fairdeal_api.store import STATES
 from fairdeal_api.store.feed import CURSOR
 
 LONGEST_PAGE = 1000
+LONGEST_NAME = NAME.schema["maxLength"]
+_LOBBY_TURN = shapes.integer(10, 300)
 
 _TIME = {
     "anyOf": [
@@ -71,6 +74,11 @@ def _distinct(seats: list[int]) -> None:
         raise ValidationError("names a seat twice")
 
 
+def _keeps_moving(rules: Rules) -> None:
+    if not _LOBBY_TURN.fits(rules.turn_seconds):
+        raise ValidationError("turn_seconds must be from 10 to 300 at an open table")
+
+
 Accounts = Schema.from_dict({seat: _text() for seat in "0123"}, name="Accounts")
 DealAccounts = Schema.from_dict({seat: _text() for seat in digits}, name="DealAccounts")
 AccountChanges = Schema.from_dict({seat: _text(allow_none=True) for seat in digits}, name="AccountChanges")
@@ -109,6 +117,7 @@ class ListingSchema(Schema):
     account = _text()
     name = fields.String(validate=validate.Length(1, 200), metadata={"description": "A player's name, as typed"})
     kind = fields.String(validate=validate.OneOf((*KINDS, "all")), load_default="hand")
+    open_table = fields.String(validate=validate.OneOf(["true"]), metadata={"description": "Only lobbies' games"})
     order = fields.String(validate=validate.OneOf(("oldest", "newest")), load_default="oldest")
     cursor = fields.String(validate=validate.Regexp("^[0-9]{1,15}$", error="must be the cursor of an earlier page"))
     limit = whole("Games on a page", 1, LONGEST_PAGE, load_default=100)
@@ -133,3 +142,22 @@ class ComputerSchema(Schema):
 
 class AbortSchema(Schema):
     reason = _text(required=True)
+
+
+class GuestSchema(Schema):
+    name = _text(LONGEST_NAME, required=True)
+
+
+class NewLobbySchema(GuestSchema):
+    rules = _HouseRules(
+        validate=_keeps_moving,
+        metadata={"allOf": [ref("HouseRules"), {"properties": {"turn_seconds": _LOBBY_TURN.schema}}]},
+    )
+
+
+class LeavingSchema(Schema):
+    seat = _seat(required=True)
+
+
+class StartSchema(Schema):
+    number = whole("The lobby's `number`, as the host last saw it", strict=True, required=True)

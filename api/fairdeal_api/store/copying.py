@@ -18,7 +18,7 @@ from fairdeal_api.store.games import freeze_games
 from fairdeal_api.store.schema import accounts, events, games, operation, refusals
 
 _BACKED_UP = (operation, games, events, accounts, refusals)
-"""The other tables follow from these, or concern only the servers of the moment."""
+"""The other tables follow from these, or concern only the servers and the lobbies of the moment."""
 _ROWS_AT_ONCE = 1000
 """One statement inserts them, and SQLite takes up to 32,766 values in a statement."""
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from fairdeal_api.store import LIVE, results
 from fairdeal_api.store.batches import batches, then_resting, write_batch
 from fairdeal_api.store.database import Database
-from fairdeal_api.store.schema import accounts, events, games, refusals, summaries
+from fairdeal_api.store.schema import accounts, events, games, lobbies, refusals, summaries
 
 READERS_PATIENCE_SECONDS = 2
 
@@ -83,4 +83,6 @@ def _erase(ids: Sequence[int], seal: str, connection: sa.Connection) -> int:
     connection.execute(sa.update(games).where(games.c.id.in_(over)).values(**_TOMBSTONE, seal=seal))
     for table in (events, accounts, refusals):
         connection.execute(sa.delete(table).where(table.c.game_id.in_(over)))
+    erased = sa.select(games.c.game).where(games.c.id.in_(over))
+    connection.execute(sa.delete(lobbies).where(lobbies.c.game.in_(erased)))  # which still hold the players' names
     return len(over)

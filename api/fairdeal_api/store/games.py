@@ -1,7 +1,7 @@
 """Reads, appends to, seals and freezes a game. Of two writers who saw the same game, one wins and the other retries."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -16,6 +16,9 @@ from fairdeal_api.vault import Keyring
 
 TIMER_LOCK_WAIT_MS = 50
 """A timer does not queue behind a move, or it would take the turn of a player whose node hangs."""
+
+Claim = Callable[[sa.Connection], bool]
+"""A write that goes with a new game's. If it returns false it has changed nothing, and the game is not stored."""
 
 
 class GameRow(NamedTuple):
@@ -33,6 +36,7 @@ class GameRow(NamedTuple):
     span: int | None
     due: int | None
     epoch: int
+    open_table: bool
     lost: int
     resumed: int
     now: int
@@ -134,10 +138,19 @@ def now(database: Database) -> int:
         return connection.execute(sa.select(NOW)).scalar_one()
 
 
-def create(database: Database, new: Sequence[Json], status: Status, seats: Mapping[int, str], **row: Any) -> bool:
-    """Store a new game and its `seats`' accounts. False if another game has its `request_key`."""
+def create(
+    database: Database,
+    new: Sequence[Json],
+    status: Status,
+    seats: Mapping[int, str],
+    claim: Claim | None = None,
+    **row: Any,
+) -> bool:
+    """Store a new game and its `seats`' accounts. False if another game has its `request_key`, or its `claim` fails."""
 
-    def change(connection: sa.Connection) -> None:
+    def change(connection: sa.Connection) -> bool:
+        if claim and not claim(connection):
+            return False
         values = {**row, **status._asdict(), "length": len(new), "opened": new[0]["at"]}
         values |= {"epoch": _EPOCH, "due": _SERVED + status.span}
         game_id = connection.execute(sa.insert(games).values(values).returning(games.c.id)).scalar_one()
@@ -145,12 +158,12 @@ def create(database: Database, new: Sequence[Json], status: Status, seats: Mappi
             connection.execute(sa.insert(accounts), {"game_id": game_id, "seat": seat, "account": account})
         _insert_events(connection, game_id, new)
         results.fill_in(connection, [game_id])
+        return True
 
     try:
-        database.write(change)
+        return database.write(change)
     except sa.exc.IntegrityError:
         return False
-    return True
 
 
 def requested(database: Database, request_key: str) -> tuple[str, str | None]:

@@ -19,7 +19,7 @@ from fairdeal_api.store.schema import accounts, games, summaries, terms
 _NEVER = 2**62
 _BOUNDS = ("low_opened", "low_id", "high_opened", "high_id")
 _IDS: sa.BindParameter[Any] = sa.bindparam("ids", expanding=True)
-_GAMES = sa.select(*games.c["id", "game", "kind", "state", "opened", "ref"]).where(games.c.id.in_(_IDS))
+_GAMES = sa.select(*games.c["id", "game", "kind", "state", "opened", "ref", "open_table"]).where(games.c.id.in_(_IDS))
 _SUMMARIES = sa.select(summaries).where(summaries.c.game_id.in_(_IDS))
 _ACCOUNTS = sa.select(accounts).where(accounts.c.game_id.in_(_IDS))
 _OPENED = sa.select(games.c.opened).where(games.c.id == sa.bindparam("id"))
@@ -37,6 +37,12 @@ class Filters:
     name: str | None = None
     kind: str = "hand"
     """Or `deal`, or `all`."""
+    open_table: bool = False
+    """Only the games that lobbies opened."""
+
+    @property
+    def term(self) -> int:
+        return summary.term(self.name, self.account, open_table=self.open_table)
 
 
 def page(
@@ -46,7 +52,7 @@ def page(
 
     `order` is `oldest` or `newest` first, by the time of opening, or `stored`, which goes by id.
     """
-    while filters.state and summary.term(filters.name, filters.account) and results.catch_up(database):
+    while filters.state and filters.term and results.catch_up(database):
         pass  # a bulk freeze leaves the terms with the state before
     with database.snapshot() as connection:
         ids = _following(connection, filters, after, limit + 1, order)
@@ -58,11 +64,12 @@ def rows(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Json]:
     """What the operator is told of each of these games, by id. An erased game is left out."""
     listed: dict[int, Json] = {}
     summed = {game_id: rest for game_id, *rest in connection.execute(_SUMMARIES, {"ids": ids}).all()}
-    for game_id, game, kind, state, opened, ref in connection.execute(_GAMES, {"ids": ids}).all():
+    for game_id, game, kind, state, opened, ref, open_table in connection.execute(_GAMES, {"ids": ids}).all():
         if state != "erased":
             closed, body = summed.get(game_id, (None, None))
             row = {"game": game, "kind": kind, "state": state, "opened": opened, "ref": ref, "accounts": {}}
-            listed[game_id] = row | {"closed": closed} | (json.loads(body) if body else summary.body(kind))
+            row |= {"closed": closed, "open_table": open_table}
+            listed[game_id] = row | (json.loads(body) if body else summary.body(kind))
     for game_id, seat, account in sorted(connection.execute(_ACCOUNTS, {"ids": list(listed)}).all()):
         listed[game_id]["accounts"][str(seat)] = account
     return listed
@@ -80,7 +87,7 @@ def _following(connection: sa.Connection, filters: Filters, after: int, count: i
         if (opened := connection.scalar(_OPENED, {"id": after})) is None:
             raise ProblemError("cursor_expired", "this store has gone back, or is another: list from the first page")
         low, high = (low, min(high, (opened, after))) if order == "newest" else (max(low, (opened, after)), high)
-    term = summary.term(filters.name, filters.account)
+    term = filters.term
     ref = summary.ref_term(filters.ref) if term and filters.ref else filters.ref
     values = dict(zip(_BOUNDS, (*low, *high), strict=True)) | {"after": after, "ref": ref, "count": count}
     if connection.dialect.name == "postgresql":  # or it may guess that few rows match, and fetch them all to sort

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
-VERSIONS = ("1", "2", "3", "4")
+VERSIONS = ("1", "2", "3", "4", "5")
 
 _Id = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 _RUNNING = sa.text("due IS NOT NULL")
@@ -57,6 +57,7 @@ games = sa.Table(
     sa.Column("epoch", sa.BigInteger, nullable=False, server_default="0"),  # it goes on only in the one it opened in
     sa.Column("noted", sa.Text, nullable=False, server_default=""),  # the state that `results` last saw it in
     sa.Column("kind", sa.Text, nullable=False, server_default="hand"),
+    sa.Column("open_table", sa.Boolean, nullable=False, server_default=sa.false()),  # a lobby opened it
     sa.Index("ix_games_unnoted", "opened", sqlite_where=_UNNOTED, postgresql_where=_UNNOTED),
     sa.Index("ix_games_listed", *_LISTED, postgresql_where=sa.text("id > 0")),  # see `listing`
     sa.Index("ix_games_by_ref", "ref", *_LISTED, sqlite_where=_WITH_REF, postgresql_where=_WITH_REF),
@@ -92,6 +93,18 @@ refusals = sa.Table(
     sa.Column("seat", sa.Integer, nullable=False),
     sa.Column("round", sa.Integer, nullable=False),
     sa.Column("body", sa.LargeBinary, nullable=False),  # encrypted
+)
+
+lobbies = sa.Table(
+    "lobbies",
+    metadata,
+    sa.Column("lobby", sa.Text, primary_key=True),
+    sa.Column("request", sa.Text, nullable=False, index=True),  # a hash of the request that opened it
+    sa.Column("address", sa.Text, nullable=False),  # a keyed hash of the address that it counts against
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("game", sa.Text),  # its latest
+    sa.Column("used", sa.BigInteger),  # in served time, or null while a game is on
+    sa.Column("body", sa.Text, nullable=False),  # a `hosting.lobby.Lobby`, as JSON
 )
 
 # `store.results` derives the next three tables from those above.

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
+from itertools import product
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -16,7 +17,7 @@ from fairdeal_api.store.schema import accounts, events, games
 _BODY = sa.select(events.c.body).where(events.c.game_id == games.c.id).order_by(events.c.n.desc()).limit(1)
 _IDS: sa.BindParameter[Any] = sa.bindparam("ids", expanding=True)
 _GAMES = sa.select(
-    *(games.c[name] for name in ("id", "state", "opened", "ref")),
+    *(games.c[name] for name in ("id", "state", "opened", "ref", "open_table")),
     _BODY.scalar_subquery().label("last"),
     _BODY.where(events.c.body.contains('"type":"score"')).scalar_subquery().label("score"),
 ).where(games.c.id.in_(_IDS))
@@ -54,7 +55,7 @@ def derive(connection: sa.Connection, ids: Sequence[int]) -> Derived:
 
 
 def _add(derived: Derived, game: Any, first: list[Json], linked: list[str]) -> None:
-    game_id, state, opened, ref, last, score = game
+    game_id, state, opened, ref, open_table, last, score = game
     last, score = json.loads(last or "{}"), json.loads(score or "{}")
     seated = [event for event in first if event["type"] in ("join", "bot")]
     names = {event["seat"]: event["name"] for event in seated}
@@ -67,9 +68,8 @@ def _add(derived: Derived, game: Any, first: list[Json], linked: list[str]) -> N
     derived.summaries.append((game_id, closed, json.dumps(summed)))
 
     ref = None if ref is None else ref_term(ref)
-    derived.terms.extend(
-        (game_id, of_kind(found, kind), ref, state, opened) for found in _terms(names.values(), linked)
-    )
+    found_by = _terms(names.values(), linked, open_table=open_table)
+    derived.terms.extend((game_id, of_kind(found, kind), ref, state, opened) for found in found_by)
 
     if lock:
         derived.entries.append((lock["at"], game_id, "locked", event_hash(lock)))
@@ -85,10 +85,11 @@ def body(
     return {"names": list(map(names.get, seats)), "totals": totals or [0] * len(seats), "winners": winners or []}
 
 
-def term(name: str | None = None, account: str | None = None) -> int:
-    """What a search for this name, this account or both looks up. It is 0 for neither."""
+def term(name: str | None = None, account: str | None = None, *, open_table: bool = False) -> int:
+    """What a search for any of this name, this account and lobbies' games looks up. It is 0 for none."""
     of_name = 0 if name is None else _hash(b"name", folded(name) or name)
-    return of_name ^ (0 if account is None else _hash(b"account", account))
+    of_account = 0 if account is None else _hash(b"account", account)
+    return of_name ^ of_account ^ (_hash(b"open_table", "") if open_table else 0)
 
 
 def of_kind(term: int, kind: str) -> int:
@@ -100,10 +101,11 @@ def ref_term(ref: str) -> int:
     return _hash(b"ref", ref)
 
 
-def _terms(names: Iterable[str], linked: Iterable[str]) -> list[int]:
+def _terms(names: Iterable[str], linked: Iterable[str], *, open_table: bool) -> list[int]:
     """Each pair has a term of its own, since two common ones may never meet, and a search would scan for them."""
     of_names, of_accounts = {0, *map(term, names)}, {0, *(term(account=account) for account in linked)}
-    return sorted({name ^ account for name in of_names for account in of_accounts} - {0})
+    of_tables = {0, term(open_table=open_table)}
+    return sorted({name ^ account ^ table for name, account, table in product(of_names, of_accounts, of_tables)} - {0})
 
 
 def _hash(kind: bytes, text: str) -> int:
