@@ -3,9 +3,10 @@
 import { deepCopy } from "../core/copies.js";
 import { readGame } from "../inputs/games.js";
 import { Connection } from "./connection.js";
-import { Refused, ServiceError } from "./errors.js";
+import { Refused, ServiceError, Untrusted } from "./errors.js";
 import { Invite } from "./invite.js";
 import { Keeper } from "./keeper.js";
+import { convictingFile } from "./proof.js";
 import { abort, following } from "./timing.js";
 import { Transport } from "./transport.js";
 
@@ -85,6 +86,10 @@ export class Client {
     return this.#keeper.place.seat;
   }
 
+  get operator() {
+    return this.#keeper.place.operator;
+  }
+
   get rules() {
     return this.#participant.rules;
   }
@@ -92,6 +97,11 @@ export class Client {
   /** Whether the game has ended or been aborted. */
   get finished() {
     return this.#participant.finished;
+  }
+
+  /** Whether this player holds the seat. */
+  get seated() {
+    return this.#participant.joined;
   }
 
   /** Whether the stand-in has this seat. */
@@ -114,6 +124,11 @@ export class Client {
     return this.#connection.secondsLeft;
   }
 
+  /** The events held after a position. @returns {GameEvent[]} */
+  events(after = -1) {
+    return deepCopy(this.#history.log.events.filter(({ n }) => n > after));
+  }
+
   /** What this seat may see, in the form that a policy takes. */
   view() {
     return this.#participant.view();
@@ -132,6 +147,25 @@ export class Client {
   /** The verifier's report on `evidence()`, under the invite's key. */
   verify() {
     return this.#participant.verify();
+  }
+
+  /** The text of a file that is a `violation` to anyone, or null: the evidence, or else a fork file. */
+  proof() {
+    return convictingFile(this.#participant.proof);
+  }
+
+  /**
+   * If the operator is caught and there is no `proof()` yet, asks for its record, which may make one. Resolves to `proof()`.
+   * @param {{signal?: AbortSignal}} [options]
+   */
+  async completeProof({ signal } = {}) {
+    await this.#keeper.flush();
+    try {
+      if (this.caught && !this.proof()) await following([this.#closing.signal, signal], (joint) => this.#connection.readRecord(joint));
+    } catch (error) {
+      if (!(error instanceof Untrusted && error.caught)) throw error;
+    }
+    return this.proof();
   }
 
   /** Ends every call in progress. The game goes on. */
@@ -196,7 +230,7 @@ export class Client {
       await this.#connection.during(() => task(joint));
       await this.#keeper.flush();
     });
-    const events = deepCopy(this.#history.log.events.slice(this.#returned + 1));
+    const events = this.events(this.#returned);
     this.#returned = this.#history.last;
     return events;
   }

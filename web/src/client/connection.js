@@ -217,6 +217,11 @@ export class Connection {
     return new ServiceError(code, ENGLISH.reason(LOSSES[code], {}), status);
   }
 
+  /** Takes in the public record. @param {AbortSignal} signal */
+  async readRecord(signal) {
+    await this.#keeper.receive(await this.#record(signal));
+  }
+
   /** @param {AbortSignal} signal */
   #record(signal) {
     return this.#transport.send(this.#path, { signal });

@@ -5,7 +5,8 @@ import { randomHex } from "../core/primitives.js";
 import { Refused, Untrusted } from "./errors.js";
 import { Invite } from "./invite.js";
 import { Participant } from "./participant.js";
-import { Store, damaged } from "./store.js";
+import { convicts } from "./proof.js";
+import { BadSeat, Store, damaged } from "./store.js";
 
 /** @import { Place } from "./participant.js" */
 /** @typedef {() => Promise<Record<string, any>>} FetchRecord */
@@ -21,7 +22,7 @@ const stamp = ({ seal, receipts }) => seal + receipts.map(({ sig }) => sig).join
  * @param {string} game
  * @param {number} seat
  */
-function storeOf(storage, game, seat) {
+export function storeOf(storage, game, seat) {
   if (!/^[0-9a-f]{64}$/.test(game) || ![0, 1, 2, 3].includes(seat)) {
     throw new TypeError("a game's id is 64 lower-case hex digits, and a seat is 0, 1, 2 or 3");
   }
@@ -31,7 +32,7 @@ function storeOf(storage, game, seat) {
 export class Keeper {
   #store;
   #storedStamp = "";
-  /** @type {object | null} */
+  /** @type {import("./proof.js").Proof | null} */
   #storedProof = null;
 
   /**
@@ -68,17 +69,13 @@ export class Keeper {
       participant.checkRules(rules);
       await participant.join();
       const { events, seal } = participant.history.held;
-      const stored = await store.alone(async () => {
-        if (await store.read("seat")) return false;
-        const where = invite ? { link: invite.link } : { operator: place.operator };
-        await store.write("seat", { ...where, ...secrets, record: { events, seal } });
-        return true;
-      });
-      if (stored) return new Keeper(store, place, participant, false);
+      const where = invite ? { link: invite.link } : { operator: place.operator };
+      const stored = await store.alone(() => store.add("seat", { ...where, ...secrets, record: { events, seal } }));
+      if (stored.secret === secrets.secret) return new Keeper(store, place, participant, false);
     }
     const keeper = await Keeper.load(storage, place.game, place.seat);
     if (keeper.invite?.server !== invite?.server || keeper.place.operator !== place.operator) {
-      throw new TypeError(`this seat is stored with another server or key than the ${invite ? "link" : "call"} names`);
+      throw new BadSeat("stored_elsewhere", `this seat is stored with another server or key than the ${invite ? "link" : "call"} names`);
     }
     keeper.participant.checkRules(rules);
     // The link given now wins, in case the stored one had a mistyped token.
@@ -94,7 +91,7 @@ export class Keeper {
   static async load(storage, game, seat) {
     const store = storeOf(storage, game, seat);
     const saved = await store.read("seat");
-    if (!saved) throw new TypeError(`seat ${seat} of this game is not in this storage`);
+    if (!saved) throw new BadSeat("not_stored", `seat ${seat} of this game is not in this storage`);
     let keeper;
     try {
       const place = "link" in saved ? await Invite.parse(saved.link) : { game, seat, operator: saved.operator };
@@ -117,7 +114,7 @@ export class Keeper {
     try {
       await this.#inStep(() => this.participant.receive(answer));
     } catch (error) {
-      if (fetchRecord && error instanceof Untrusted && error.caught && this.participant.proof?.complete === false) {
+      if (fetchRecord && error instanceof Untrusted && error.caught && !convicts(this.participant.proof)) {
         const record = await fetchRecord().catch(() => null);
         if (record) await this.receive(record);
       }
@@ -144,7 +141,8 @@ export class Keeper {
 
   /** Stores what an earlier write failed to. */
   async flush() {
-    if (stamp(this.participant.history.held) !== this.#storedStamp) await this.#inStep(async () => {});
+    const { history, proof } = this.participant;
+    if (stamp(history.held) !== this.#storedStamp || proof !== this.#storedProof) await this.#inStep(async () => {});
   }
 
   /**
@@ -174,10 +172,11 @@ export class Keeper {
         if (!error.caught) throw damaged("evidence");
       }
     }
-    const proof = this.#storedProof ? null : await this.#store.read("caught");
+    const proof = convicts(this.#storedProof) ? null : await this.#store.read("caught");
     if (proof) {
       if (typeof proof.message !== "string" || !proof.evidence) throw damaged("caught");
-      this.participant.proof = this.#storedProof = proof;
+      this.#storedProof = proof;
+      if (convicts(proof) || !convicts(this.participant.proof)) this.participant.proof = proof;
     }
   }
 

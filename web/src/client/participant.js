@@ -9,28 +9,22 @@ import { badMember, checkShape, SHAPES } from "../hand/events.js";
 import { checkOrder, LOCK } from "../hand/log.js";
 import { POLICIES } from "../hand/replay.js";
 import { BadInput } from "../inputs/text.js";
-import { inAscii } from "../messages/escaping.js";
-import { FORMAT } from "../verification/record.js";
 import { examine } from "../verification/verifier.js";
 import { checkAnswer, checkReceipt } from "./answers.js";
 import { Refused, Untrusted, refused, untrusted } from "./errors.js";
 import { History } from "./history.js";
+import { completed, fileOf, proofOf } from "./proof.js";
 
 /** @import { PrivateKey } from "../core/keys.js" */
 /** @import { Step } from "../hand/typedefs.js" */
 /** @import { Answer, Seat } from "./answers.js" */
 /** @import { Why } from "./errors.js" */
 /** @import { Held } from "./history.js" */
+/** @import { Proof } from "./proof.js" */
 /** @typedef {{game: string, seat: number, operator: string}} Place */
 /** @typedef {{name: string, phrase: string, seed: string, secret: string}} Secrets */
 /** @typedef {{type: "draw"} | {type: "play", discard: string, steps?: Step[], take?: boolean}} Move */
 /** @typedef {{event: Record<string, any>, anchor: string}} Signed */
-/** @typedef {Why & {answer: Held, evidence: Held, complete: boolean}} Proof `complete` if `evidence` is a violation. */
-
-/** The text of an evidence file, in ASCII. @param {Held} held */
-function fileOf({ events, seal, receipts }) {
-  return `${inAscii(JSON.stringify({ format: FORMAT, events, seal, ...(receipts.length > 0 && { receipts }) }))}\n`;
-}
 
 export class Participant {
   #seat;
@@ -119,8 +113,8 @@ export class Participant {
     return fileOf(this.proof?.evidence ?? this.history.held);
   }
 
-  async verify(held = this.proof?.evidence ?? this.history.held) {
-    return (await this.#examine(held)).report;
+  async verify() {
+    return (await this.#examine(this.proof?.evidence ?? this.history.held)).report;
   }
 
   /** @param {Held} held */
@@ -150,7 +144,7 @@ export class Participant {
    * @param {Record<string, any>} answer A view or a record.
    */
   async receive(answer) {
-    if (this.proof) await this.#completeProof(this.proof, answer);
+    if (this.proof) this.proof = await completed(this.proof, this.history.held, answer, this.#seat);
     this.checkTrust();
     await this.#take(await checkAnswer(answer, this.#seat));
   }
@@ -181,29 +175,10 @@ export class Participant {
     this.history = next;
   }
 
-  /**
-   * Keeps as proof the first file that is a violation, or else the first that a verifier can read.
-   * @param {Why} why
-   * @param {Answer} answer
-   */
-  async #accuse({ code, reason, facts, message }, answer) {
-    const files = this.history.filesWith(answer);
-    const verdicts = await Promise.all(files.map(async (file) => (await this.verify(file)).verdict));
-    const convicting = files[verdicts.indexOf("violation")];
-    const evidence = convicting ?? files.find((_, i) => verdicts[i] !== "unreadable") ?? files[0];
-    const { events, seal, receipts } = answer;
-    this.proof = { code, reason, facts, message, answer: { events, seal, receipts }, evidence, complete: Boolean(convicting) };
+  /** @param {Why} why @param {Answer} answer */
+  async #accuse(why, answer) {
+    this.proof = await proofOf(why, this.history.filesWith(answer), answer, this.#seat.operator);
     return this.accusation();
-  }
-
-  /**
-   * @param {Proof} proof
-   * @param {Record<string, any>} record The operator's copy, which this seat's receipts may convict.
-   */
-  async #completeProof(proof, record) {
-    if (proof.complete || !(await checkAnswer(record, this.#seat).catch(() => null))) return;
-    const evidence = { events: record.events, seal: record.seal, receipts: proof.evidence.receipts };
-    if ((await this.verify(evidence)).verdict === "violation") this.proof = { ...proof, evidence, complete: true };
   }
 
   /** @param {number} expires */
