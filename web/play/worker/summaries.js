@@ -1,0 +1,93 @@
+// The list of stored games. Each has a small summary, so that listing them verifies nothing.
+import { BadSeat, Store } from "../../src/client/store.js";
+import { boolean, count, either, hash, integer, list, matching, object, oneOf } from "../../src/core/shapes.js";
+import { SHAPES } from "../../src/hand/events.js";
+import { check } from "./evidence.js";
+import { isTaken, nameOf, openSeat, seatsIn } from "./seats.js";
+
+/** @import { SeatId, Summary } from "../types.js" */
+/** @import { Checked } from "./evidence.js" */
+/** @import { Device, Opened } from "./seats.js" */
+/** @import { TableStorage } from "./storage.js" */
+
+const KEY = /^fairdeal-([0-9a-f]{64})-([0-3])\./;
+const word = either(oneOf(null), matching(/^[a-z0-9-]+$/));
+const SUMMARY = object({
+  game: hash,
+  seat: SHAPES.seat,
+  local: boolean,
+  at: count,
+  seats: list(object({ seat: SHAPES.seat, name: SHAPES.name, policy: word }), 0, 4),
+  state: oneOf("playing", "ended", "aborted", "lost", "caught"),
+  round: count,
+  rounds: count,
+  totals: list(integer(-Infinity), 4, 4),
+  winners: list(SHAPES.seat, 0, 4),
+  verdict: word,
+  dealt: list(SHAPES.cards, 0, 7),
+});
+
+/** @param {TableStorage} storage @param {SeatId} id */
+const notesOn = (storage, id) => new Store(storage, nameOf(id), "fairdeal-table-notes/1");
+
+/** @type {(error: unknown) => null} */
+function ifDamaged(error) {
+  if (error instanceof BadSeat) return null;
+  throw error;
+}
+
+/** @type {(storage: TableStorage, id: SeatId, lobby: string) => Promise<void>} */
+export const noteLobby = (storage, id, lobby) => notesOn(storage, id).write("lobby", lobby);
+
+/** @type {(storage: TableStorage, id: SeatId) => Promise<string | null>} */
+export const lobbyOf = (storage, id) => notesOn(storage, id).read("lobby").catch(ifDamaged);
+
+/** @type {(storage: TableStorage, summary: Summary) => Promise<void>} */
+export const saveSummary = (storage, summary) => notesOn(storage, summary).write("summary", summary);
+
+/**
+ * @param {Opened} opened
+ * @param {import("../types.js").GameEvent[]} events
+ * @param {Checked | null} checked As of the latest `score`, `end` or `abort` among them.
+ * @param {boolean} isLost
+ * @returns {Summary}
+ */
+export function summaryOf({ client, server }, events, checked, isLost) {
+  const last = events[events.length - 1];
+  const closed = last.type === "end" ? "ended" : last.type === "abort" ? "aborted" : null;
+  const taken = isTaken({ client, server });
+  const state = client.caught ? "caught" : taken ? "lost" : (closed ?? (isLost ? "lost" : "playing"));
+  return {
+    game: client.game,
+    seat: client.seat,
+    local: server === null,
+    at: events[0].at,
+    seats: seatsIn(events),
+    state,
+    round: events.filter(({ type }) => type === "deal").length,
+    rounds: client.rules.rounds,
+    totals: events.filter((event) => event.type === "score").at(-1)?.totals ?? [0, 0, 0, 0],
+    winners: last.type === "end" ? last.winners : [],
+    verdict: state === "playing" || state === "lost" ? null : (checked?.report.verdict ?? null),
+    dealt: taken ? [] : (checked?.dealt ?? []),
+  };
+}
+
+/** A summary that is missing or damaged is made again from the game. @param {Device} device @param {SeatId} id */
+async function summaryFor(device, id) {
+  const stored = await notesOn(device.storage, id).read("summary").catch(ifDamaged);
+  if (SUMMARY.fits(stored) && nameOf(stored) === nameOf(id)) return /** @type {Summary} */ (stored);
+  const opened = await openSeat(device, id);
+  const summary = summaryOf(opened, opened.client.events(), await check(opened.client), false);
+  opened.client.close();
+  await saveSummary(device.storage, summary).catch(() => {}); // A full storage must still list what can be forgotten.
+  return summary;
+}
+
+/** Newest first, without those that cannot be opened. @param {Device} device */
+export async function listGames(device) {
+  const matches = (await device.storage.keys()).map((key) => KEY.exec(key));
+  const ids = new Map(matches.flatMap((match) => (match ? [[match[0], { game: match[1], seat: Number(match[2]) }]] : [])));
+  const results = await Promise.allSettled([...ids.values()].map((id) => summaryFor(device, id)));
+  return results.flatMap((result) => (result.status === "fulfilled" ? [result.value] : [])).sort((a, b) => b.at - a.at);
+}

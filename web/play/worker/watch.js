@@ -1,0 +1,192 @@
+// Follows one seat's game for as long as it is on the screen: does what is due, reconnects, and pushes each change.
+import { Refused, refused } from "../../src/client/errors.js";
+import { following, pause } from "../../src/client/timing.js";
+import { hashEvents } from "../../src/core/chain.js";
+import { LOCK } from "../../src/hand/log.js";
+import { check, lastSettled, proofOf } from "./evidence.js";
+import { soon } from "./joining.js";
+import { isTaken } from "./seats.js";
+import { saveSummary, summaryOf } from "./summaries.js";
+import { troubleOf } from "./trouble.js";
+
+/** @import { Client } from "../../src/client/client.js" */
+/** @import { GameEvent, Move, Snapshot, Trouble } from "../types.js" */
+
+/** A wait is short so that one which overruns soon shows a dead network. While the stream works it makes no request. */
+const WAIT_SECONDS = 3;
+const OVERDUE_MS = 2500;
+/** Between tries, by the number of failures in a row. */
+const RETRY_MS = [250, 500, 1000, 2000, 4000];
+/** Between tries, for a game that is lost or a proof that is not complete. */
+const SLOW_RETRY_MS = 30_000;
+const LOSSES = ["frozen", "no_such_game", "erased"];
+
+/** @param {Client} client */
+function handOf(client) {
+  try {
+    return client.view().hand;
+  } catch (error) {
+    if (error instanceof Refused) return null;
+    throw error;
+  }
+}
+
+export class Watch {
+  #storage;
+  #lobby;
+  #push;
+  #stopping = new AbortController();
+  #waking = new AbortController();
+  /** @type {Snapshot["connection"]} */
+  #connection = "ok";
+  /** @type {Trouble | null} */
+  #trouble = null;
+  /** @type {{of: string, checked: import("./evidence.js").Checked} | null} */
+  #verified = null;
+  #pushed = "";
+  #summarised = "";
+  #publishing = Promise.resolve();
+  #following = Promise.resolve();
+
+  /**
+   * @param {import("./storage.js").TableStorage} storage
+   * @param {import("./seats.js").Opened} opened
+   * @param {string | null} lobby
+   * @param {(snapshot: Snapshot) => void} push
+   */
+  constructor(storage, opened, lobby, push) {
+    this.#storage = storage;
+    this.opened = opened;
+    this.client = opened.client;
+    this.#lobby = lobby;
+    this.#push = push;
+  }
+
+  /** Resolves once the first snapshot is pushed. */
+  async start() {
+    await this.#publish();
+    this.#following = this.#follow();
+  }
+
+  /** Resolves once it writes no more. */
+  async stop() {
+    this.#stopping.abort();
+    this.client.close();
+    await Promise.allSettled([this.#following, this.#publishing]);
+  }
+
+  /** Gives up whatever it is waiting for, and asks the server now. */
+  wake() {
+    this.#waking.abort();
+  }
+
+  /** @param {Move} move @param {number} n The last event that the player saw. */
+  async move(move, n) {
+    const events = this.client.events();
+    const isCurrent = events[n] && events.slice(n + 1).every(({ type }) => type === "away" || type === "back");
+    if (!isCurrent && !this.client.caught) throw refused("stale_anchor", "turn_is_over");
+    await this.act((signal) => this.client.move(move, { signal }));
+  }
+
+  /** Does what the player asked for, and pushes its result before it returns. @param {(signal: AbortSignal) => Promise<unknown>} action */
+  async act(action) {
+    try {
+      await soon(action);
+    } catch (error) {
+      if (!(error instanceof Refused)) this.wake(); // It may have arrived all the same.
+      throw error;
+    } finally {
+      await this.#publish();
+    }
+  }
+
+  get #isDone() {
+    if (this.#stopping.signal.aborted) return true;
+    if (this.#trouble?.kind === "storage") return false;
+    return this.client.caught ? this.opened.server === null || proofOf(this.client) !== null : this.client.finished || isTaken(this.opened);
+  }
+
+  async #follow() {
+    for (let failures = 0, seconds = 0; !this.#isDone; ) {
+      if (this.#waking.signal.aborted) [this.#waking, seconds] = [new AbortController(), 0];
+      const [stopping, waking] = [this.#stopping.signal, this.#waking.signal];
+      const wasCaught = Boolean(this.client.caught);
+      try {
+        await following([stopping, waking], (signal) => (wasCaught ? this.client.completeProof({ signal }) : this.#wait(seconds, signal)));
+        [this.#connection, this.#trouble, failures, seconds] = ["ok", null, 0, WAIT_SECONDS];
+      } catch (error) {
+        if (stopping.aborted || waking.aborted) continue;
+        this.#note(troubleOf(error));
+        [failures, seconds] = [failures + 1, 0];
+      }
+      await this.#publish();
+      const isSlow = wasCaught || LOSSES.includes(this.#connection);
+      const delay = isSlow ? SLOW_RETRY_MS : failures && RETRY_MS[Math.min(failures, RETRY_MS.length) - 1];
+      if (delay && !this.#isDone) await pause(delay * (0.75 + Math.random() / 2), stopping, waking).catch(() => {});
+    }
+  }
+
+  /** @param {number} seconds @param {AbortSignal} signal @returns {Promise<any>} */
+  async #wait(seconds, signal) {
+    const warn = () => {
+      if (this.#connection === "ok" && this.opened.server !== null) this.#connection = "reconnecting";
+      this.#publish();
+    };
+    const overdue = setTimeout(warn, seconds * 1000 + OVERDUE_MS);
+    await this.client.wait({ seconds, signal }).finally(() => clearTimeout(overdue));
+  }
+
+  /** @param {Trouble} trouble */
+  #note(trouble) {
+    const isService = trouble.kind === "service";
+    const isTold = trouble.kind !== "storage" && (this.client.caught || isTaken(this.opened));
+    if (isService && LOSSES.includes(trouble.code)) this.#connection = /** @type {Snapshot["connection"]} */ (trouble.code);
+    else if (isTold) this.#connection = "ok";
+    else if (isService && !LOSSES.includes(this.#connection)) this.#connection = "reconnecting";
+    const isPassing = isService && !["bad_invite", "legal_move_refused"].includes(trouble.code);
+    this.#trouble = isTold || isPassing ? null : trouble;
+  }
+
+  /** Snapshots are made one at a time, so that none overtakes one that is being verified. */
+  #publish() {
+    const publish = () => this.#publishNow();
+    return (this.#publishing = this.#publishing.then(publish, publish));
+  }
+
+  async #publishNow() {
+    if (this.#stopping.signal.aborted) return;
+    // Everything is read before the first `await`, so that it is all of one moment.
+    const { client, server } = this.opened;
+    const { game, seat, operator, secondsLeft, caught: accusation } = client;
+    const events = client.events();
+    const [hand, due, trouble] = [handOf(client), client.due === "move", this.#trouble];
+    const deadline = secondsLeft === null || accusation ? null : Math.round(Date.now() + secondsLeft * 1000);
+    const connection = isTaken(this.opened) ? "seat_taken" : this.#connection;
+    const caught = accusation && { code: accusation.code, reason: accusation.reason, facts: accusation.facts, complete: proofOf(client) !== null };
+    const state = JSON.stringify([events.length, hand, due, deadline === null, connection, trouble, caught]);
+    if (state === this.#pushed) return;
+
+    const checked = await this.#check(events, caught);
+    const lock = events.slice(1, LOCK + 1).filter(({ type }) => type !== "abort").length === LOCK ? (await hashEvents([events[LOCK]]))[0] : null;
+    await this.#summarise(summaryOf(this.opened, events, checked, LOSSES.includes(connection)));
+    if (this.#stopping.signal.aborted) return;
+    this.#pushed = state;
+    const place = { game, seat, local: server === null, operator, server, lobby: this.#lobby };
+    this.#push({ ...place, events, lock, hand, due, deadline, connection, trouble, caught, report: checked?.report ?? null });
+  }
+
+  /** Verifies again only if a round has closed, or the proof has changed. @param {GameEvent[]} events @param {Snapshot["caught"]} caught */
+  async #check(events, caught) {
+    const settled = lastSettled(events);
+    if (settled < 0 && !caught) return null;
+    const of = JSON.stringify([settled, caught]);
+    if (this.#verified?.of !== of) this.#verified = { of, checked: await check(this.client) };
+    return this.#verified.checked;
+  }
+
+  /** A failure is left for the game's own writes to report, and the next change tries again. @param {import("../types.js").Summary} summary */
+  async #summarise(summary) {
+    const text = JSON.stringify(summary);
+    if (text !== this.#summarised) this.#summarised = await saveSummary(this.#storage, summary).then(() => text, () => "");
+  }
+}
