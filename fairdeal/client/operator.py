@@ -17,7 +17,7 @@ from fairdeal.inputs.files import token_in
 from fairdeal.inputs.games import read_game
 from fairdeal.inputs.invite import Invite
 
-_FILTERS = ("state", "since", "until", "ref", "account", "name", "kind", "order", "limit")
+_FILTERS = ("state", "since", "until", "ref", "account", "name", "kind", "open_table", "order", "limit")
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,12 @@ class OperatorClient(AbstractContextManager["OperatorClient"]):
         """Every game that fits `state`, `since`, `until`, `ref`, `account` and `name`, fetched `limit` at a time.
 
         With `order="newest"`, the last to be opened comes first. Deals come only with `kind="deal"` or `"all"`.
+        With `open_table=True`, only the games that players opened themselves come.
         """
         if unknown := filters.keys() - _FILTERS:
             raise TypeError(f"{min(unknown)} is not a filter: they are {', '.join(_FILTERS)}")
+        if type(filters.get("open_table")) is bool:
+            filters["open_table"] = str(filters["open_table"]).lower()
         return self._pages({name: value for name, value in filters.items() if value is not None})
 
     def feed(self, cursor: str | None = None, *, limit: int | None = None) -> tuple[list[Json], str]:

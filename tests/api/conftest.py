@@ -5,17 +5,19 @@ import pytest
 from tests.api.plain import Api
 from tests.support.server import Server
 
+OPTIONS = ["--workers", "2", "--rate", "0", "--open-tables", "--tables-per-address", "1000"]
+
 
 @pytest.fixture(scope="package")
 def on_sqlite(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("sqlite") / "data", options=["--workers", "2", "--rate", "0"]) as server:
+    with Server(tmp_path_factory.mktemp("sqlite") / "data", options=OPTIONS) as server:
         yield Api(server)
 
 
 @pytest.fixture(scope="package")
 def on_postgresql(tmp_path_factory, postgres):
     folder = tmp_path_factory.mktemp("postgresql") / "data"
-    with Server(folder, postgres.new_database(), ["--workers", "2", "--rate", "0"]) as server:
+    with Server(folder, postgres.new_database(), OPTIONS) as server:
         yield Api(server)
 
 

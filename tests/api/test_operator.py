@@ -29,7 +29,7 @@ def test_a_game_needs_no_body(api):
     assert (opening["operator"], opening["rules"]["rounds"]) == (api.server.key, 5)
     assert sorted(created["invites"]) == list("0123")
     keys = [{"key": api.server.key, "current": True}]
-    assert ok(api.call("GET", "/v1/operator")) == {"keys": keys, "open_tables": False}
+    assert ok(api.call("GET", "/v1/operator")) == {"keys": keys, "open_tables": True}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import subprocess
 from pathlib import Path
 
+from tests.api.guests import hosting
 from tests.api.plain import Api, ok
 from tests.support.deals import table
 from tests.support.server import COMMAND, Server
@@ -41,20 +42,26 @@ include-path = ["/v1/deals", "/v1/deals/{{game}}/reveal", "/v1/deals/{{game}}/re
 checks.positive_data_acceptance.expected-statuses = ["2xx", "401", "404", "409", "422"]
 
 [[operations]]
-exclude-tag = ["seat", "dealer"]
+include-tag = "guest"
+parameters = {{ "path.lobby" = "{guest.lobby}" }}
+headers = {{ Authorization = "Guest {guest.secret}" }}
+
+[[operations]]
+exclude-tag = ["seat", "dealer", "guest"]
 parameters = {{ "path.game" = "{waiting}" }}
 headers = {{ Authorization = "Bearer {token}" }}
 """
 
 
 def test_generated_requests(tmp_path):
-    with Server(tmp_path / "data", options=["--rate", "0"]) as server:
+    with Server(tmp_path / "data", options=["--rate", "0", "--open-tables", "--tables-per-address", "1000"]) as server:
         api = Api(server)
         playing, over, waiting = api.playing(), api.playing(), api.open(computers=[])["game"]
         api.abort(over.game)
         passes = {"playing_pass": playing.ticket(), "over_pass": over.ticket()}
         deal = ok(api.operator("POST", "/v1/deals", json=table([None, None])))
-        config = CONFIG.format(deal=deal, playing=playing, over=over, waiting=waiting, token=server.token, **passes)
+        games = {"deal": deal, "playing": playing, "over": over, "waiting": waiting}
+        config = CONFIG.format(**games, guest=hosting(api), token=server.token, **passes)
         (tmp_path / "schemathesis.toml").write_text(config)
         call = [COMMAND.with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--no-color", *OPTIONS]
         hooks = Path(__file__).with_name("schemathesis_hooks.py")
@@ -68,5 +75,7 @@ def test_generated_requests(tmp_path):
             ("operator.abort", 409),
             ("operator.create_deal", 201),
             ("dealer.abort", 200),
+            ("guest.open_lobby", 201),
+            ("guest.look", 200),
         ]:
             assert api.metric(f'fairdeal_requests_total{{route="{route}",status="{status}"}}'), "it never got in"
