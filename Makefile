@@ -1,16 +1,20 @@
 # Every target sets up what it needs in .venv. Python 3.11 or later must be on the path,
-# and for all but the demo Node 20 or later.
+# and for all but the demo and play Node 20 or later.
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 FUZZ_SECONDS ?= 60
 
-.PHONY: demo test test-python test-web compiled lint bench fuzz
+.PHONY: demo play test test-python test-web compiled lint bench fuzz
 
 demo: .venv/plain
 	$(BIN)/fairdeal demo --out fairdeal-demo
 	@echo
 	$(BIN)/fairdeal-verify fairdeal-demo/record.json --key fairdeal-demo/operator.pub --receipts fairdeal-demo/receipts.json
+
+# A table in the browser. PORT=8200 moves it, and LAN=1 opens it to phones nearby.
+play: .venv/server
+	@exec $(BIN)/python -m fairdeal_api.at_home --data fairdeal-play-data $(if $(PORT),--port '$(PORT)') $(if $(filter 1,$(LAN)),--lan)
 
 # `make -j2 test` runs the two side by side.
 test: test-python test-web
@@ -50,6 +54,10 @@ $(BIN)/python:
 
 .venv/plain: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable .
+	touch $@
+
+.venv/server: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[server]'
 	touch $@
 
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python
