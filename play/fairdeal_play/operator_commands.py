@@ -48,7 +48,7 @@ def host(options: Namespace) -> int:
         invite = made.invites.get(seat)
         print(f"\nSeat {seat}:\n{safe(str(invite))}" if invite else f"\nSeat {seat}: a computer")
     print("\nSend each player one link, privately: whoever has it can take that seat.")
-    print("Each player, you too, then runs: fairdeal join LINK")
+    print("Each player, you too, then opens theirs in a browser, or runs: fairdeal join LINK")
     print("\nWhen it is over, anyone can check the game at this link, which takes no seat:")
     print(f"  {page_link(server, made.game)}")
     if is_loopback(server):
