@@ -12,6 +12,17 @@ from tests.api.plain import Api, ok, refused
 from tests.support.waiting import at_once
 
 
+@pytest.fixture(autouse=True)
+def _no_game_left_on(request):
+    """Or its timer would close it in the middle of another test that shares the server."""
+    servers = [request.getfixturevalue(name) for name in ("api", "either") if name in request.fixturenames]
+    yield
+    for server in servers:
+        for row in server.listed(open_table="true"):
+            if not row["closed"]:
+                server.abort(row["game"])
+
+
 def test_a_whole_game_against_computers_is_verified_and_one_tap_opens_the_next(either):
     cursor, host = either.end_of_feed(), hosting(either)
     ok(host.post("start", number=0))

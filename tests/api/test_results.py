@@ -160,7 +160,7 @@ def test_the_support_token_reads_listings_the_feed_and_refusals_and_nothing_else
     for path, operations in api.document["paths"].items():
         for method, operation in operations.items():
             if method != "parameters" and "security" in operation:
-                response = api.call(method.upper(), path.format(game=game), f"Bearer {token}")
+                response = api.call(method.upper(), path.format(game=game, lobby=game[:32]), f"Bearer {token}")
                 if response.ok:
                     allowed.append((method, path))
                 elif "operator" in operation["tags"]:

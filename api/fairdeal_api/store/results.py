@@ -20,7 +20,7 @@ BATCH = 50
 
 _THESE = games.c.id.in_(sa.bindparam("ids", expanding=True))
 _IS_BEHIND = games.c.noted != games.c.state
-_NOTE = sa.update(games).where(_THESE).values(noted=games.c.state)
+_NOTE = sa.update(games).where(_THESE).values(noted=games.c.state).returning(games.c.id, games.c.open_table)
 _MADE = sa.select(entries.c.game_id, entries.c.state).where(entries.c.game_id.in_(sa.bindparam("ids", expanding=True)))
 _BEHIND = sa.select(games.c.id).where(_IS_BEHIND).order_by(games.c.opened).limit(BATCH)
 
@@ -37,8 +37,8 @@ def fill_in(connection: sa.Connection, game_ids: Iterable[int]) -> None:
     there. It may be repeated, and it passes over erased games.
     """
     ids = list(game_ids)
-    connection.execute(_NOTE, {"ids": ids})  # first, since it locks them
-    derived = summary.derive(connection, ids)
+    noted = connection.execute(_NOTE, {"ids": ids}).all()  # first, since it locks them
+    derived = summary.derive(connection, ids, {game.id for game in noted if game.open_table})
     if derived.entries:  # a conflict with one that is being given its position would wait for that
         made = set(map(tuple, connection.execute(_MADE, {"ids": ids}).all()))
         lacking = (entry for entry in derived.entries if entry[1:3] not in made)

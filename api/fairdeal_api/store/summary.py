@@ -1,7 +1,7 @@
 """Works out what listings and the feed say of a game, and the terms that it is found by. Nothing here writes."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from hashlib import blake2b
 from itertools import product
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from fairdeal_api.store.schema import accounts, events, games
 _BODY = sa.select(events.c.body).where(events.c.game_id == games.c.id).order_by(events.c.n.desc()).limit(1)
 _IDS: sa.BindParameter[Any] = sa.bindparam("ids", expanding=True)
 _GAMES = sa.select(
-    *(games.c[name] for name in ("id", "state", "opened", "ref", "open_table")),
+    *(games.c[name] for name in ("id", "state", "opened", "ref")),
     _BODY.scalar_subquery().label("last"),
     _BODY.where(events.c.body.contains('"type":"score"')).scalar_subquery().label("score"),
 ).where(games.c.id.in_(_IDS))
@@ -39,8 +39,11 @@ class Derived(NamedTuple):
     entries: list[tuple[Any, ...]]
 
 
-def derive(connection: sa.Connection, ids: Sequence[int]) -> Derived:
-    """The rows of these games, from at most seven events of each. An erased game has none."""
+def derive(connection: sa.Connection, ids: Sequence[int], open_tables: Container[int] = ()) -> Derived:
+    """The rows of these games, from at most seven events of each. An erased game has none.
+
+    A migration to version 3 calls this, so it reads no later column: the caller says which games lobbies opened.
+    """
     first: dict[int, list[Json]] = {game_id: [] for game_id in ids}
     linked: dict[int, list[str]] = {game_id: [] for game_id in ids}
     for game_id, body in connection.execute(_SEATING, {"ids": ids}).all():
@@ -50,12 +53,12 @@ def derive(connection: sa.Connection, ids: Sequence[int]) -> Derived:
     derived = Derived([], [], [])
     for game in connection.execute(_GAMES, {"ids": ids}).all():
         if game.state != "erased":
-            _add(derived, game, first[game.id], linked[game.id])
+            _add(derived, game, first[game.id], linked[game.id], open_table=game.id in open_tables)
     return derived
 
 
-def _add(derived: Derived, game: Any, first: list[Json], linked: list[str]) -> None:
-    game_id, state, opened, ref, open_table, last, score = game
+def _add(derived: Derived, game: Any, first: list[Json], linked: list[str], *, open_table: bool) -> None:
+    game_id, state, opened, ref, last, score = game
     last, score = json.loads(last or "{}"), json.loads(score or "{}")
     seated = [event for event in first if event["type"] in ("join", "bot")]
     names = {event["seat"]: event["name"] for event in seated}
