@@ -1,11 +1,11 @@
 // From an invite link to a stored seat.
 import { Client } from "../../src/client/client.js";
+import { ServiceError } from "../../src/client/errors.js";
 import { Invite } from "../../src/client/invite.js";
 import { Keeper } from "../../src/client/keeper.js";
 import { Participant } from "../../src/client/participant.js";
-import { Transport } from "../../src/client/transport.js";
-import { ServiceError } from "../../src/client/errors.js";
 import { following } from "../../src/client/timing.js";
+import { Transport } from "../../src/client/transport.js";
 import { randomHex } from "../../src/core/primitives.js";
 import { isTaken, nameOf, networkFor, openSeat, seatsIn, storedSeat } from "./seats.js";
 import { noteLobby } from "./summaries.js";
@@ -28,6 +28,9 @@ export function soon(task) {
   return following([], named, LONGEST_MS);
 }
 
+/** @param {Transport} transport @param {string} game */
+const recordOf = (transport, game) => soon((signal) => transport.send(`/v1/games/${game}`, { signal }));
+
 /**
  * The game's public record, with every check that a seat makes.
  * @param {Device} device
@@ -35,7 +38,7 @@ export function soon(task) {
  */
 export async function checkedHistory(device, invite) {
   const transport = new Transport(invite.server, networkFor(device, invite.server));
-  const record = await soon((signal) => transport.send(`/v1/games/${invite.game}`, { signal }));
+  const record = await recordOf(transport, invite.game);
   const onlooker = await Participant.open(invite, { name: "onlooker", phrase: "", seed: randomHex(32), secret: randomHex(32) }, record);
   return onlooker.history;
 }
@@ -60,18 +63,20 @@ export async function preview(device, link) {
  * @param {Wishes & {rules?: Partial<Rules>, lobby?: string | null}} wishes
  * @returns {Promise<SeatId>}
  */
-export async function join(device, link, { name, phrase, rules, lobby }) {
+export async function join(device, link, { name, phrase = "", rules, lobby }) {
   const invite = await Invite.parse(link);
   const id = { game: invite.game, seat: invite.seat };
   const { storage } = device;
   const options = { storage, name, phrase, rules, ...networkFor(device, invite.server) };
-  const keeper = await soon((signal) => Keeper.start(storage, invite, options, () => new Transport(invite.server, options).send(`/v1/games/${id.game}`, { signal })));
+  const transport = new Transport(invite.server, options);
+  const { resumed } = await Keeper.start(storage, invite, options, () => recordOf(transport, id.game));
   if (lobby) await noteLobby(storage, id, lobby);
   try {
     (await soon((signal) => Client.join(invite, { ...options, signal }))).close();
   } catch (error) {
-    if (!(error instanceof ServiceError && error.code === "bad_invite")) return id;
-    if (!keeper.resumed) await storage.removeAll(`${nameOf(id)}.`); // Or the right link would find the wrong one stored.
+    // A seat that was ever held is kept, whatever the server says: it may have revealed its seed.
+    if (!(error instanceof ServiceError && error.code === "bad_invite") || (await openSeat(device, id)).client.seated) return id;
+    if (!resumed) await storage.removeAll(`${nameOf(id)}.`); // Or the right link would find the wrong one stored.
     throw error;
   }
   return id;

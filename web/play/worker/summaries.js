@@ -10,7 +10,7 @@ import { isTaken, nameOf, openSeat, seatsIn } from "./seats.js";
 /** @import { Device, Opened } from "./seats.js" */
 /** @import { TableStorage } from "./storage.js" */
 
-const KEY = /^fairdeal-([0-9a-f]{64})-([0-3])\./;
+const KEY = /^fairdeal-([0-9a-f]{64})-([0-3])\.seat$/;
 const word = either(oneOf(null), matching(/^[a-z0-9-]+$/));
 const SUMMARY = object({
   game: hash,
@@ -87,7 +87,7 @@ async function summaryFor(device, id) {
 /** Newest first, without those that cannot be opened. @param {Device} device */
 export async function listGames(device) {
   const matches = (await device.storage.keys()).map((key) => KEY.exec(key));
-  const ids = new Map(matches.flatMap((match) => (match ? [[match[0], { game: match[1], seat: Number(match[2]) }]] : [])));
-  const results = await Promise.allSettled([...ids.values()].map((id) => summaryFor(device, id)));
+  const ids = matches.flatMap((match) => (match ? [{ game: match[1], seat: Number(match[2]) }] : []));
+  const results = await Promise.allSettled(ids.map((id) => summaryFor(device, id)));
   return results.flatMap((result) => (result.status === "fulfilled" ? [result.value] : [])).sort((a, b) => b.at - a.at);
 }

@@ -2,10 +2,11 @@
 import { Refused, refused } from "../../src/client/errors.js";
 import { following, pause } from "../../src/client/timing.js";
 import { hashEvents } from "../../src/core/chain.js";
+import { SEATS } from "../../src/hand/cards.js";
 import { LOCK } from "../../src/hand/log.js";
 import { check, lastSettled, proofOf } from "./evidence.js";
 import { soon } from "./joining.js";
-import { isTaken } from "./seats.js";
+import { isTaken, seatsIn } from "./seats.js";
 import { saveSummary, summaryOf } from "./summaries.js";
 import { troubleOf } from "./trouble.js";
 
@@ -92,6 +93,7 @@ export class Watch {
   async act(action) {
     try {
       await soon(action);
+      if (this.#connection !== "ok") this.wake();
     } catch (error) {
       if (!(error instanceof Refused)) this.wake(); // It may have arrived all the same.
       throw error;
@@ -100,19 +102,15 @@ export class Watch {
     }
   }
 
-  get #isDone() {
-    if (this.#stopping.signal.aborted) return true;
-    if (this.#trouble?.kind === "storage") return false;
-    return this.client.caught ? this.opened.server === null || proofOf(this.client) !== null : this.client.finished || isTaken(this.opened);
-  }
-
   async #follow() {
-    for (let failures = 0, seconds = 0; !this.#isDone; ) {
+    const { client, server } = this.opened;
+    const stopping = this.#stopping.signal;
+    for (let failures = 0, seconds = 0; !stopping.aborted; ) {
       if (this.#waking.signal.aborted) [this.#waking, seconds] = [new AbortController(), 0];
-      const [stopping, waking] = [this.#stopping.signal, this.#waking.signal];
-      const wasCaught = Boolean(this.client.caught);
+      const waking = this.#waking.signal;
+      const isProving = client.caught !== null && server !== null;
       try {
-        await following([stopping, waking], (signal) => (wasCaught ? this.client.completeProof({ signal }) : this.#wait(seconds, signal)));
+        await following([stopping, waking], (signal) => (isProving ? client.completeProof({ signal }) : this.#wait(seconds, signal)));
         [this.#connection, this.#trouble, failures, seconds] = ["ok", null, 0, WAIT_SECONDS];
       } catch (error) {
         if (stopping.aborted || waking.aborted) continue;
@@ -120,9 +118,12 @@ export class Watch {
         [failures, seconds] = [failures + 1, 0];
       }
       await this.#publish();
-      const isSlow = wasCaught || LOSSES.includes(this.#connection);
+      const isStored = this.#trouble?.kind !== "storage";
+      const isOver = client.caught ? server === null || (isProving && client.proof()) : client.finished || isTaken(this.opened);
+      if (isOver && isStored) return;
+      const isSlow = isStored && (isProving || LOSSES.includes(this.#connection));
       const delay = isSlow ? SLOW_RETRY_MS : failures && RETRY_MS[Math.min(failures, RETRY_MS.length) - 1];
-      if (delay && !this.#isDone) await pause(delay * (0.75 + Math.random() / 2), stopping, waking).catch(() => {});
+      if (delay) await pause(delay * (0.75 + Math.random() / 2), stopping, waking).catch(() => {});
     }
   }
 
@@ -167,7 +168,7 @@ export class Watch {
     if (state === this.#pushed) return;
 
     const checked = await this.#check(events, caught);
-    const lock = events.slice(1, LOCK + 1).filter(({ type }) => type !== "abort").length === LOCK ? (await hashEvents([events[LOCK]]))[0] : null;
+    const lock = seatsIn(events).length === SEATS.length ? (await hashEvents([events[LOCK]]))[0] : null;
     await this.#summarise(summaryOf(this.opened, events, checked, LOSSES.includes(connection)));
     if (this.#stopping.signal.aborted) return;
     this.#pushed = state;

@@ -114,7 +114,7 @@ export class Keeper {
     try {
       await this.#inStep(() => this.participant.receive(answer));
     } catch (error) {
-      if (fetchRecord && error instanceof Untrusted && error.caught && !convicts(this.participant.proof)) {
+      if (fetchRecord && error instanceof Untrusted && error.caught && this.participant.proof?.complete === false) {
         const record = await fetchRecord().catch(() => null);
         if (record) await this.receive(record);
       }
@@ -176,7 +176,7 @@ export class Keeper {
     if (proof) {
       if (typeof proof.message !== "string" || !proof.evidence) throw damaged("caught");
       this.#storedProof = proof;
-      if (convicts(proof) || !convicts(this.participant.proof)) this.participant.proof = proof;
+      if (proof.complete || !convicts(this.participant.proof)) this.participant.proof = proof;
     }
   }
 
