@@ -58,36 +58,45 @@ export async function startServer(options = [], prepare) {
   const { port, release } = await reservePort();
   const url = `http://127.0.0.1:${port}`;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("FAIRDEAL_")));
-  const child = spawn(
-    installed("fairdeal-server"),
-    ["run", "--data", data, "--port", String(port), "--name", "for-tests-only.example", "--rate", "0", ...options],
-    { env, stdio: ["ignore", "ignore", "pipe"] },
-  );
-  let log = "";
-  let running = true;
-  child.stderr.on("data", (chunk) => (log = (log + chunk).slice(-4000)));
-  child.on("error", (error) => (log += error.message));
-  const ended = new Promise((resolve) => child.on("close", resolve)).then(() => (running = false));
-  const kill = () => child.kill("SIGKILL");
-  process.once("exit", kill);
+  /** Ends the process with SIGKILL, and resolves once it is gone. */
+  let kill = async () => {};
 
   async function stop() {
-    process.off("exit", kill);
-    kill();
-    await ended;
+    await kill();
     release();
     await rm(folder, { recursive: true, force: true });
   }
 
-  try {
-    await until(async (signal) => {
-      if (!running) throw new Error("it exited");
-      return fetch(`${url}/healthz`, { headers: ONE_REQUEST, signal }).then((answer) => answer.ok, () => false);
-    });
-  } catch (cause) {
-    await stop();
-    throw new Error(`fairdeal-server did not start:\n${log}`, { cause });
+  /** Runs it, or runs it again after `kill()`, on the same port and data. */
+  async function start() {
+    const child = spawn(
+      installed("fairdeal-server"),
+      ["run", "--data", data, "--port", String(port), "--name", "for-tests-only.example", "--rate", "0", ...options],
+      { env, stdio: ["ignore", "ignore", "pipe"] },
+    );
+    let log = "";
+    let running = true;
+    child.stderr.on("data", (chunk) => (log = (log + chunk).slice(-4000)));
+    child.on("error", (error) => (log += error.message));
+    const ended = new Promise((resolve) => child.on("close", resolve)).then(() => (running = false));
+    kill = async () => {
+      process.off("exit", kill);
+      child.kill("SIGKILL");
+      await ended;
+    };
+    process.once("exit", kill);
+    try {
+      await until(async (signal) => {
+        if (!running) throw new Error("it exited");
+        return fetch(`${url}/healthz`, { headers: ONE_REQUEST, signal }).then((answer) => answer.ok, () => false);
+      });
+    } catch (cause) {
+      await stop();
+      throw new Error(`fairdeal-server did not start:\n${log}`, { cause });
+    }
   }
+
+  await start();
   const token = (await readFile(join(data, "api-token"), "utf8")).trim();
   const key = (await readFile(join(data, "operator.pub"), "utf8")).trim();
 
@@ -120,5 +129,5 @@ export async function startServer(options = [], prepare) {
     return { game, links: Object.fromEntries(links) };
   }
 
-  return { url, key, token, data, post, openTable, stop };
+  return { url, key, token, data, post, openTable, kill: () => kill(), start, stop };
 }
