@@ -181,9 +181,10 @@ def test_the_frozen_folder_with_rotated_keys_and_its_backup_open_whole(tmp_path,
     aborted, waiting, playing = sample["games"]
     with Server(shutil.copytree(frozen / "test-only-data", tmp_path / "data")) as server:
         api = Api(server)
-        assert api.listed() == [game | {"kind": "hand"} for game in sample["games"]]
+        assert api.listed() == [game | {"kind": "hand", "open_table": False} for game in sample["games"]]
         assert [digest("record", api.record(game["game"])) for game in sample["games"]] == sample["records"]
-        assert (api.feed()[0], api.feed(sample["cursor"])[0]) == (sample["entries"], [])
+        entries = [entry if entry["erased"] else entry | {"open_table": False} for entry in sample["entries"]]
+        assert (api.feed()[0], api.feed(sample["cursor"])[0]) == (entries, [])
         assert refused(api.call("GET", f"/v1/games/{sample['erased']}")) == (410, "erased")
         support = f"Bearer {(server.folder / 'support-token').read_text().strip()}"
         assert ok(api.call("GET", f"/v1/games/{aborted['game']}/refusals", support))["refusals"] == sample["refusals"]

@@ -77,3 +77,14 @@ def health() -> Response:
     """Whether this node can serve: its store takes writes, and it has every key that is in use."""
     host().health.check()
     return answer({"status": "ok"})
+
+
+@routes.get("/join")
+@routes.doc(responses={"302": {"description": "For a browser: to the table, or to the operator's own app"}})
+@routes.answers("text/plain")
+def invitation() -> Response:
+    """Where an invite link leads. A browser takes the link's fragment along."""
+    if is_browser():
+        return Response(status=302, headers={"Location": host().settings.invite_url or "play"})
+    words = "This link is an invite to a game of Hand Saudi. Keep it to yourself, and take your seat with:"
+    return Response(f"{words}\n\n    fairdeal join LINK\n", mimetype="text/plain")

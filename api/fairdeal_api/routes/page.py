@@ -44,17 +44,6 @@ def play() -> Response:
     return _revalidated("play.html", "text/html")
 
 
-@routes.get("/join")
-@routes.doc(responses={"302": {"description": "For a browser: to the table, or to the operator's own app"}})
-@routes.answers("text/plain")
-def invitation() -> Response:
-    """Where an invite link leads. A browser takes the link's fragment along."""
-    if is_browser():
-        return Response(status=302, headers={"Location": host().settings.invite_url or "play"})
-    words = "This link is an invite to a game of Hand Saudi. Keep it to yourself, and take your seat with:"
-    return Response(f"{words}\n\n    fairdeal join LINK\n", mimetype="text/plain")
-
-
 class _Rest(BaseConverter):
     """What follows a page's name, unless it makes another word of it."""
 
