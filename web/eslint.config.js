@@ -27,7 +27,7 @@ export default [
   { ignores: ["fairdeal_web/", "types/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["src/**", "page/**", "ui/**"], rules: OLD_ENGINES },
+  { files: ["src/**", "page/**", "play/**", "ui/**"], rules: OLD_ENGINES },
   { files: ["src/core/webcrypto.js"], rules: { "no-restricted-properties": "off" } },
   {
     files: ["src/**"],
@@ -35,7 +35,7 @@ export default [
     rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "^[^.]", message: "Only core/noble.js imports a dependency, so that src/ loads unbundled." }] }] },
   },
   { files: ["src/core/noble.js"], rules: { "no-restricted-imports": "off" } },
-  { files: ["page/**", "ui/**"], languageOptions: { globals: globals.browser } },
+  { files: ["page/**", "play/**", "ui/**"], languageOptions: { globals: globals.browser } },
   { files: ["bin/**", "examples/**", "tools/**"], languageOptions: { globals: globals.node } },
   { files: ["test/**", "tools/bench-page.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,10 +1,10 @@
 // For each result and each problem: its one sentence, what to do about it, and the buttons that do that.
 import { BadInput } from "../src/inputs/text.js";
 import { brokenRule } from "../src/verification/report.js";
-import { PageFormatter } from "../ui/formatter.js";
+import { asSentence, PageFormatter } from "../ui/formatter.js";
 import { t } from "../ui/language.js";
 import { cardsAgree } from "./deal/lines.js";
-import { asSentence, isOperators, leadingDoubt } from "./wording.js";
+import { isOperators, leadingDoubt } from "./wording.js";
 
 /** @import { AnyResult } from "./types.js" */
 /**

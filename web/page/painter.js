@@ -30,10 +30,10 @@ function wrap(pen, text) {
   return rows.filter(Boolean).map((row) => (address ? ltr(row) : row));
 }
 
-/** Returns its height. Each square is a whole number of pixels. @param {CanvasRenderingContext2D} pen @param {string} text @param {number} top */
+/** Returns its height. Each square is a whole number of pixels, even after a chat app has halved the picture. @param {CanvasRenderingContext2D} pen @param {string} text @param {number} top */
 function paintCode(pen, text, top) {
   const { size, path } = qrOutline(text);
-  const scale = Math.max(7, Math.floor(420 / size));
+  const scale = size > 50 ? 8 : 10;
   pen.fillStyle = "#fff";
   pen.fillRect(0, top, WIDTH, size * scale);
   pen.fillStyle = "#000";

@@ -3,7 +3,7 @@ import { render } from "preact";
 
 import { direction, language, preferred, setLanguage, t } from "../ui/language.js";
 import { followAddress, writeAddress } from "./address.js";
-import { recall } from "./memory.js";
+import { recall } from "../ui/memory.js";
 import { onChange, state, takeFiles, takeText, update } from "./state.js";
 import { pageView } from "./views/page.js";
 

@@ -1,6 +1,6 @@
 // Which keys a check trusts, and where each came from. Neither a record nor a link is ever a source.
 import { parseOperatorKey } from "../src/core/keys.js";
-import { keep, recall } from "./memory.js";
+import { keep, recall } from "../ui/memory.js";
 import { SAMPLE_KEY } from "./samples.js";
 import { fetchKeys, served } from "./site.js";
 

@@ -1,7 +1,7 @@
 // A result's game, key and findings as sentences, for the page and the picture alike.
 import { LOCAL_OPERATOR } from "../src/core/keys.js";
 import { hasFinding, partiesOf } from "../src/verification/report.js";
-import { PageFormatter } from "../ui/formatter.js";
+import { asSentence, PageFormatter } from "../ui/formatter.js";
 import { dateText, isolate, ltr, t } from "../ui/language.js";
 import { who } from "../ui/seats.js";
 
@@ -13,9 +13,6 @@ export const isOperators = ({ report, trust }) => trust.sources.has(report.opera
 
 /** Words the catalogue's sentences with the names of this result's seats and signer. @param {AnyResult} result */
 export const wordsFor = (result) => new PageFormatter({ ...partiesOf(result.report), keyNamed: isOperators(result) });
-
-/** @param {string} clause */
-export const asSentence = (clause) => `${clause[0].toUpperCase()}${clause.slice(1)}.`;
 
 /** Which rule was broken, as a sentence. @param {AnyResult} result @param {ShownFault} [fault] */
 export const detail = (result, { reason, facts } = result.report.findings[0]) => asSentence(wordsFor(result).reason(reason, facts));

@@ -1,4 +1,4 @@
-// Builds the catalogue's modules, and then page/ into one self-contained, unminified file.
+// Builds the catalogue's modules, and then page/ and play/, each into one self-contained, unminified file.
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -21,25 +21,27 @@ export function buildCatalogue(language) {
   return `${heading}\nexport const catalogue = ${JSON.stringify(groups, null, 2)};\n`;
 }
 
-export async function buildPage() {
-  const { script, licences } = await bundle("page/main.js");
-  const style = `\n${source("ui/style.css")}\n${source("page/style.css")}`;
-  const policy = [
-    "default-src 'none'",
-    `script-src ${hash(script)}`,
-    `style-src ${hash(style)}`,
-    "worker-src blob:",
-    "connect-src 'self'",
-    "img-src data:",
-    "base-uri 'none'",
-    "form-action 'none'",
-  ].join("; ");
+/** @param {string} folder @param {string[]} allowed What its policy lets it load, beside its own script and style. */
+async function buildHtml(folder, allowed) {
+  const { script, licences } = await bundle(`${folder}/main.js`);
+  const style = `\n${source("ui/style.css")}\n${source(`${folder}/style.css`)}`;
+  const policy = ["default-src 'none'", `script-src ${hash(script)}`, `style-src ${hash(style)}`, ...allowed, "base-uri 'none'", "form-action 'none'"].join("; ");
   /** @type {Record<string, string>} */
   const parts = { policy, style, script, licences };
-  return source("page/index.html").replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]);
+  return source(`${folder}/index.html`).replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]);
+}
+
+export const buildPage = () => buildHtml("page", ["worker-src blob:", "connect-src 'self'", "img-src data:"]);
+
+/** Each file by its path. The service worker changes with the table, which is how a browser learns of a new one. */
+export async function buildTable() {
+  const html = await buildHtml("play", ["worker-src blob: 'self'", "connect-src 'self'", "img-src 'self'", "manifest-src 'self'"]);
+  const version = createHash("sha256").update(html).digest("hex").slice(0, 16);
+  return { [`${WEB}fairdeal_web/play.html`]: html, [`${WEB}fairdeal_web/play-sw.js`]: source("play/service-worker.js").replace("{{version}}", version) };
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for (const [language, path] of Object.entries(CATALOGUES)) writeFileSync(path, buildCatalogue(language));
   writeFileSync(PAGE, await buildPage());
+  for (const [path, text] of Object.entries(await buildTable())) writeFileSync(path, text);
 }

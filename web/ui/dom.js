@@ -24,6 +24,18 @@ export const label = (text, ...tags) => h("p", { class: "label" }, text, ...tags
 /** An outline in a 24 by 24 box. @param {string} d */
 export const icon = (d) => h("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d }));
 
+/** @type {Record<string, string>} */
+const ICONS = {
+  verified: "M7 12.5l3.5 3.5L17 9",
+  deal_verified: "M10 8.5h7v10h-7zM7 15.5v-10h7",
+  violation: "M8 8l8 8M16 8l-8 8",
+  unconfirmed: "M7 12h.1M12 12h.1M17 12h.1",
+};
+const EXCLAMATION = "M12 6.5v6.5M12 17v.1";
+
+/** A verdict's sign and name. @param {string} verdict */
+export const badge = (verdict) => h("p", { class: "badge" }, icon(ICONS[verdict] ?? EXCLAMATION), t(`badge.${verdict}`));
+
 /** A part that folds away, and is built only while it is open. @param {{id: string, title: string, build: () => Child, open?: boolean}} props */
 export function Disclosure({ id, title, build, open = false }) {
   const [isOpen, setOpen] = useState(open);

@@ -26,3 +26,6 @@ export class PageFormatter extends Formatter {
     return isolate(text);
   }
 }
+
+/** @param {string} clause */
+export const asSentence = (clause) => `${clause[0].toUpperCase()}${clause.slice(1)}.`;

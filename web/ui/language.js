@@ -39,3 +39,9 @@ export const ltr = (text) => `\u2066${text}\u2069`;
 /** By this device's clock, in the calendar and digits that the rest of the page has. @param {number} milliseconds */
 export const dateText = (milliseconds) =>
   isolate(new Date(milliseconds).toLocaleString(current === "ar" ? "ar-u-ca-gregory-nu-latn" : "en-GB", { dateStyle: "long", timeStyle: "short" }).replace(/\p{Cf}/gu, ""));
+
+/** For a page with words of its own. @param {typeof WORDS} more */
+export function addWords(more) {
+  Object.assign(en, more.en);
+  Object.assign(ar, more.ar);
+}

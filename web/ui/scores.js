@@ -22,7 +22,7 @@ export const drawSums = (seats, { finish, winner, scores }) =>
     const terms = counted ? costs.join(" + ") : "100";
     const working = doubled ? `(${terms}) × 2 = ` : counted && costs.length > 1 ? `${terms} = ` : "";
     const reasons = [t(why), doubled && t("sum.doubled")].filter(Boolean).join(t("comma"));
-    return [label(who(seats, seat)), counted && drawCards(left), h("p", { class: "sum" }, `${reasons}: `, h("strong", {}, ltr(working + pointsText(points))))];
+    return [label(who(seats, seat)), seat !== winner && drawCards(left), h("p", { class: "sum" }, `${reasons}: `, h("strong", {}, ltr(working + pointsText(points))))];
   });
 
 /** "Total", or if rounds are missing, as of which round. @param {number} scored @param {number} rounds */

@@ -1,7 +1,7 @@
 // A seat's luck with any deck: how many cards of one kind its hands held, beside what chance gives.
 import { arranged, cardName, isPlayingCard, rankName } from "../../ui/cards.js";
 import { t } from "../../ui/language.js";
-import { beside, convolve, handChances } from "../luck.js";
+import { beside, convolve, handChances } from "../../ui/luck.js";
 
 /** @typedef {{name: string, cards: Set<string>}} Kind */
 

@@ -6,7 +6,7 @@ import { button, hint, icon, panel, row } from "../../ui/dom.js";
 import { language, setLanguage, t } from "../../ui/language.js";
 import { adviceOn } from "../advice.js";
 import { dealPanels } from "../deal/views/result.js";
-import { keep } from "../memory.js";
+import { keep } from "../../ui/memory.js";
 import { pageAddress, served } from "../site.js";
 import { openSample, takeFiles, takeText, update } from "../state.js";
 import { limitsView, linesView } from "./checks.js";

@@ -6,22 +6,13 @@ import { hint, label, panel } from "../../ui/dom.js";
 import { t } from "../../ui/language.js";
 import { drawSheet } from "../../ui/scores.js";
 import { who } from "../../ui/seats.js";
-import { jokerChances, luck, mean } from "../luck.js";
+import { gauge, jokerChances, luck, mean } from "../../ui/luck.js";
 
 /** @import { Result } from "../types.js" */
 
 /** @param {Result} result */
 export function scoresView({ report: { seats, rules, winners }, scored }) {
   return panel("scores", t("scoresTitle"), drawSheet(seats, scored, rules?.rounds ?? 0), winners.length > 0 && h("p", {}, t("winners", { who: who(seats, ...winners) })));
-}
-
-/**
- * Two labelled bars: what was dealt, and what chance gives.
- * @param {string} dealtLabel @param {number} dealt @param {string} chanceLabel @param {number} expected @param {number} most Fills a bar.
- */
-export function gauge(dealtLabel, dealt, chanceLabel, expected, most) {
-  const bar = (/** @type {number} */ count, /** @type {string} */ kind) => h("div", { class: kind, style: { width: `${(100 * count) / most}%` } });
-  return h("div", { class: "gauge" }, dealtLabel, bar(dealt, "dealt"), chanceLabel, bar(expected, "chance"));
 }
 
 /** Every deal whose seed is revealed counts, whether or not its round was finished. @param {Result} result */

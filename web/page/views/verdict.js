@@ -1,7 +1,7 @@
 // The answer: a verdict with its game, its key and its next step, or the reason why there is none.
 import { h } from "preact";
 
-import { button, goTo, hint, icon, row } from "../../ui/dom.js";
+import { badge, button, goTo, hint, row } from "../../ui/dom.js";
 import { isolate, t } from "../../ui/language.js";
 import { adviceAbout } from "../advice.js";
 import { dealScope } from "../deal/views/result.js";
@@ -14,15 +14,6 @@ import { rememberTick } from "./sources.js";
 /** @import { Step } from "../advice.js" */
 /** @import { Given } from "../given.js" */
 /** @import { AnyResult } from "../types.js" */
-
-/** @type {Record<string, string>} */
-const ICONS = {
-  verified: "M7 12.5l3.5 3.5L17 9",
-  deal_verified: "M10 8.5h7v10h-7zM7 15.5v-10h7",
-  violation: "M8 8l8 8M16 8l-8 8",
-  unconfirmed: "M7 12h.1M12 12h.1M17 12h.1",
-};
-const EXCLAMATION = "M12 6.5v6.5M12 17v.1";
 
 const type = () => document.getElementById("text")?.focus();
 const chooseFile = () => document.getElementById("files")?.click();
@@ -85,7 +76,7 @@ export function verdictView(result, { sentence, next, steps }, given) {
     "section",
     { id: "verdict", class: `panel verdict ${verdict}`, "data-verdict": verdict },
     result.sample && h("p", { class: "sample", id: "sample-banner" }, t("sampleBanner")),
-    h("p", { class: "badge" }, icon(ICONS[verdict] ?? EXCLAMATION), t(`badge.${verdict}`)),
+    badge(verdict),
     heading(sentence),
     notices.map((notice) => notice && h("p", { class: "warning" }, notice)),
     fault && h("p", {}, h("strong", {}, faultName(result, fault))),

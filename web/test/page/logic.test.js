@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 
 import { faultOf } from "../../page/faults.js";
 import { lines } from "../../page/lines.js";
-import { jokerChances, luck, mean } from "../../page/luck.js";
+import { jokerChances, luck, mean } from "../../ui/luck.js";
 import { linkTo, LONGEST } from "../../page/sharing.js";
 import { readGame } from "../../src/inputs/games.js";
 import { verify } from "../../src/index.js";

@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 
 import { chooser, hint, label, panel } from "../../../ui/dom.js";
 import { t } from "../../../ui/language.js";
-import { gauge } from "../../views/scores.js";
+import { gauge } from "../../../ui/luck.js";
 import { kindsIn, luckWith } from "../luck.js";
 
 /** Never rounded to "never" or "always". @param {number} chance */

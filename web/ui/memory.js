@@ -1,9 +1,9 @@
-// What the page keeps between visits. Where storage is refused, it keeps nothing and still works.
+// What the pages keep between visits, beside seats. Where storage is refused, they keep nothing and still work.
 
-/** @typedef {"site-keys" | "user-keys" | "language"} Slot */
+/** @typedef {"site-keys" | "user-keys" | "language" | "name" | "phrase" | "rules" | "pace" | "lessons" | "guest" | "hand"} Slot */
 
 // Two operators may share an origin under different path prefixes.
-const folder = location.pathname.replace(/[^/]*$/, "");
+export const folder = location.pathname.replace(/[^/]*$/, "");
 
 /** @param {Slot} slot @returns {string[]} */
 export function recall(slot) {

@@ -1,4 +1,6 @@
 // What chance gives: the cards of one kind in a hand, such as its jokers, follow the hypergeometric distribution.
+import { h } from "preact";
+
 const DECK = 108;
 const JOKERS = 4;
 
@@ -33,4 +35,13 @@ export function beside(chances, dealt, expected) {
 export function luck(hands) {
   const chances = hands.map((hand) => jokerChances(hand.length)).reduce(convolve, [1]);
   return beside(chances, hands.flat().filter((card) => card === "JK").length, mean(chances));
+}
+
+/**
+ * Two labelled bars: what was dealt, and what chance gives.
+ * @param {string} dealtLabel @param {number} dealt @param {string} chanceLabel @param {number} expected @param {number} most Fills a bar.
+ */
+export function gauge(dealtLabel, dealt, chanceLabel, expected, most) {
+  const bar = (/** @type {number} */ count, /** @type {string} */ kind) => h("div", { class: kind, style: { width: `${(100 * count) / most}%` } });
+  return h("div", { class: "gauge" }, dealtLabel, bar(dealt, "dealt"), chanceLabel, bar(expected, "chance"));
 }
