@@ -1,6 +1,6 @@
 // A game that is over, lost or stopped by a caught operator: its verdict, its evidence and what to do next.
 import { h } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 
 import { writeLink } from "../../src/inputs/links.js";
 import { badge, button, download, hint, panel, row } from "../../ui/dom.js";
@@ -9,13 +9,15 @@ import { dateText, isolate, ltr, t } from "../../ui/language.js";
 import { who } from "../../ui/seats.js";
 import { call } from "../background.js";
 import { namesOf, rulesOf, seatsOf } from "../board.js";
-import { tellLobby } from "../lobbies.js";
+import { readLobby, tellLobby } from "../lobbies.js";
 import { go, lobbyFragment } from "../routes.js";
 import { frame, storageNote, troubleView, useTask } from "./frame.js";
 import { sitDown } from "./joining.js";
 import { pastRoundsView, scoresView } from "./scores.js";
 
 /** @import { Snapshot } from "../types.js" */
+
+const POLL_MS = 3000;
 
 /** @param {import("../types.js").SeatId} id */
 export async function saveEvidence({ game, seat }) {
@@ -44,11 +46,28 @@ async function rematch({ events, seat, lobby, operator }) {
   go(lobbyFragment(lobby, operator), true);
 }
 
+/** Who is waiting for a rematch. Asking also tells the lobby that this player is still here. @param {string | null} lobby */
+function useReadyGuests(lobby) {
+  const [guests, setGuests] = useState(/** @type {{name: string}[]} */ ([]));
+  useEffect(() => {
+    if (!lobby) return;
+    const ask = () =>
+      readLobby(lobby).then(
+        (answer) => setGuests(answer.state === "waiting" ? answer.guests.filter(({ ready, you }) => ready && !you) : []),
+        ({ code }) => code === "no_such_lobby" && clearInterval(timer),
+      );
+    const timer = setInterval(ask, POLL_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return guests;
+}
+
 /** @param {{snapshot: Snapshot}} props */
 export function Ending({ snapshot }) {
   const { game, seat, events, report, caught, local, lobby, operator } = snapshot;
   const task = useTask();
   const [isDeleting, setDeleting] = useState(false);
+  const ready = useReadyGuests(caught ? null : lobby);
   const [verdict, sentence, ...more] = verdictOf(snapshot);
   const seats = seatsOf(events);
   const winners = caught ? [] : (report?.winners ?? []);
@@ -67,6 +86,7 @@ export function Ending({ snapshot }) {
       local && h("p", { class: "warning" }, t("localProof")),
       h("p", { class: "hint theirs" }, namesOf(seats), h("br", {}), dateText(events[0].at), t("comma"), t("shortId", { id: ltr(game.slice(0, 8)) })),
       troubleView(task.trouble),
+      ready.length > 0 && h("p", { class: "theirs", role: "status" }, t("readyAgain", { names: namesOf(ready) })),
       row(!caught && (local || lobby) && button(t("rematch"), () => task.run(() => rematch(snapshot)), { id: "rematch", class: "primary" }), save),
       row(h("a", { id: "to-page", class: "button", href: page, target: "_blank" }, t("checkOnPage"))),
       local && [hint(t("localPage")), row(button(t("saveKey"), () => download(new Blob([`${operator}\n`]), "this-device.pub"), { id: "save-key" }))],

@@ -75,7 +75,7 @@ const invitationView = (link, isFirst) =>
     "share" in navigator && row(button(t("shareLink"), () => navigator.share({ text: t("comePlay"), url: link }).catch(() => {}), { class: isFirst ? "primary" : "" })),
     h(CopyLink, { id: "link", link }),
     /^(localhost|127\.|\[::1)/.test(location.host) && hint(t("loopback")),
-    h(Disclosure, { id: "qr", title: t("qr"), build: () => qrView(link), open: isFirst }),
+    h(Disclosure, { id: "qr", title: t("qr"), build: () => qrView(link) }),
   );
 
 /** @param {{lobby: string, operator: string}} props */
@@ -105,15 +105,17 @@ export function Lobby({ lobby, operator }) {
   const next = !me.ready
     ? row(button(t("rematch"), () => act("guests", { name: me.name }), { id: "ready", class: "primary" }))
     : me.host
-      ? row(button(t(computers > 0 ? "startWith" : "startGame", { count: computers }), () => act("start", { number }), { id: "start", class: "primary", "aria-disabled": task.busy }))
+      ? row(button(t(computers > 0 ? "startWith" : "startGame", { count: computers }), () => act("start", { number }), { id: "start", class: guests.length > 1 ? "primary" : "", "aria-disabled": task.busy }))
       : h("p", { role: "status" }, t("waitingForHost"));
-  const invitation = invitationView(location.origin + location.pathname + lobbyFragment(lobby, operator), me.host && number === 0);
+  const isInviting = me.host && number === 0;
+  const invitation = invitationView(location.origin + location.pathname + lobbyFragment(lobby, operator), isInviting);
   return frame(
     title,
     troubleView(task.trouble ?? trouble),
     missing,
+    isInviting && invitation,
     panel("lobby", t("whoIsHere"), guestsView(state, me.host ? (seat) => act("remove", { seat }) : null), next, hint(t("stayHere"))),
-    invitation,
+    !isInviting && invitation,
     h("section", { class: "panel" }, termsView(rules, operator), row(button(t("leaveLobby"), leave, { id: "leave" }))),
   );
 }

@@ -134,7 +134,7 @@ export function CardTable({ snapshot, board, held, isDue }) {
     if (isDue && !snapshot.local && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
   }, [isDue]);
 
-  const latest = board.moves.filter(({ type }) => type !== "score").at(-1);
+  const latest = board.moves.filter((event) => event.type !== "score" && !(event.type === "draw" && event.seat === seat)).at(-1);
   const deadline = board.moves.at(-1)?.n === events.length - 1 ? snapshot.deadline : null;
   const failure = trouble ?? (connection === "reconnecting" ? { code: "reconnecting" } : returning.trouble);
   const isAlarm = Boolean(failure || playing.message?.isRefusal);
