@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks import service
 
-NAMES = ("verifying", "dealing", "shuffling", "policy", "command", "scanning", "web", "service", "soak")
+NAMES = ("verifying", "dealing", "shuffling", "policy", "command", "scanning", "web", "table", "service", "soak")
 CHOICES = (*NAMES, *service.PARTS)
 
 

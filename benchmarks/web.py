@@ -17,15 +17,19 @@ TOOLS = Path(__file__).parent.parent / "web/tools"
 LONGEST_STALL_MS = 200
 
 
+def chromium() -> str:
+    path = shutil.which("chromium")
+    if not path:
+        raise SystemExit("the pages' benchmarks need chromium on the PATH")
+    return path
+
+
 def in_chromium(game: SeededGame) -> Iterator[Result]:
-    chromium = shutil.which("chromium")
-    if not chromium:
-        raise SystemExit("the page's benchmark needs chromium on the PATH")
     with TemporaryDirectory() as folder:
         key, record = Path(folder, "operator.pub"), Path(folder, "game.json")
         key.write_text(game.key.public)
         record.write_bytes(game.file())
-        call = ["node", str(TOOLS / "bench-page.js"), chromium, str(key), str(record)]
+        call = ["node", str(TOOLS / "bench-page.js"), chromium(), str(key), str(record)]
         figures = json.loads(subprocess.run(call, stdout=subprocess.PIPE, check=True).stdout)
     slow, fast = figures["without"], figures["with"]
     what = f"The page's verdict on {len(game.events)} events without WebCrypto, against with it"

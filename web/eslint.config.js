@@ -37,5 +37,5 @@ export default [
   { files: ["src/core/noble.js"], rules: { "no-restricted-imports": "off" } },
   { files: ["page/**", "play/**", "ui/**"], languageOptions: { globals: globals.browser } },
   { files: ["bin/**", "examples/**", "tools/**"], languageOptions: { globals: globals.node } },
-  { files: ["test/**", "tools/bench-page.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["test/**", "tools/bench-*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

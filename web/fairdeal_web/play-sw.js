@@ -2,7 +2,7 @@
 const worker = /** @type {any} */ (self);
 const FILES = ["play", "play.webmanifest", "play-192.png", "play-512.png"];
 const PREFIX = `fairdeal ${worker.registration.scope} `;
-const CACHE = `${PREFIX}69b4c84711aa4a70`;
+const CACHE = `${PREFIX}a27b9d2ca2296f7b`;
 
 worker.addEventListener("install", (/** @type {any} */ event) => {
   event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(FILES)).then(() => worker.skipWaiting()));

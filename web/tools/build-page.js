@@ -24,7 +24,7 @@ export function buildCatalogue(language) {
 /** @param {string} folder @param {string[]} allowed What its policy lets it load, beside its own script and style. */
 async function buildHtml(folder, allowed) {
   const { script, licences } = await bundle(`${folder}/main.js`);
-  const style = `\n${source("ui/style.css")}\n${source(`${folder}/style.css`)}`;
+  const style = `\n${source("ui/style.css")}\n${source(`${folder}/style.css`)}`.replace(/^\/\*.*\*\/\n/gm, "");
   const policy = ["default-src 'none'", `script-src ${hash(script)}`, `style-src ${hash(style)}`, ...allowed, "base-uri 'none'", "form-action 'none'"].join("; ");
   /** @type {Record<string, string>} */
   const parts = { policy, style, script, licences };
