@@ -98,3 +98,23 @@ def test_the_frozen_lobby_goes_on_and_outlives_a_freeze_but_not_a_backup(tmp_pat
     with server:
         assert [row["state"] for row in api.listed(open_table="true")] == ["aborted", "frozen"]
         assert refused(host.get()) == (404, "no_such_lobby")
+
+
+def test_one_site_starts_only_so_many_games_and_a_removal_starts_none(tmp_path):
+    with Server(
+        tmp_path / "data", None, ["--open-tables", "--tables-per-address", "1", "--proxies", "1", "--rate", "100"]
+    ) as server:
+        api = Api(server)
+        ok(Guest(api, "home").open({"X-Forwarded-For": "2001:db8:0:1::1"}))
+        assert refused(Guest(api, "same").open({"X-Forwarded-For": "2001:db8:0:2::1"})) == (429, "too_many_tables")
+
+        host = hosting(api)
+        friend = host.friend("friend")
+        ok(host.post("start", number=0))
+        api.abort(dealt(host, friend)[0].game)
+        ok(host.tap())
+        assert ok(host.post("remove", seat=1))["state"] == "waiting"
+        for _ in range(5):
+            ok(host.tap())
+            api.abort(dealt(host)[0].game)
+        assert refused(host.tap()) == (429, "too_fast")

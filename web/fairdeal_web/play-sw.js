@@ -2,10 +2,13 @@
 const worker = /** @type {any} */ (self);
 const FILES = ["play", "play.webmanifest", "play-192.png", "play-512.png"];
 const PREFIX = `fairdeal ${worker.registration.scope} `;
-const CACHE = `${PREFIX}a27b9d2ca2296f7b`;
+const TABLE_HASH = "sha256-eZIerFquv5saJ8ji7/WA5r2Nhd3Wts4d9N8abky34sI=";
+const CACHE = PREFIX + TABLE_HASH;
 
 worker.addEventListener("install", (/** @type {any} */ event) => {
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(FILES)).then(() => worker.skipWaiting()));
+  // During an upgrade another node may send the older table. Installing then fails, and the next visit tries again.
+  const requests = FILES.map((name) => new Request(name, { integrity: name === "play" ? TABLE_HASH : "" }));
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)).then(() => worker.skipWaiting()));
 });
 
 worker.addEventListener("activate", (/** @type {any} */ event) => {

@@ -1,4 +1,5 @@
 // What lies face up after any event of a game, worked out from its events alone.
+import { MAX_RETURNS } from "../src/hand/log.js";
 import { Table } from "../src/hand/table.js";
 import { isolate, t } from "../ui/language.js";
 
@@ -20,6 +21,9 @@ export const seatsOf = (events) =>
       .flatMap((event) => (event.type === "join" || event.type === "bot" ? { seat: event.seat, name: event.name, policy: event.type === "bot" ? event.policy : null } : []))
       .sort((a, b) => a.seat - b.seat),
   );
+
+/** @param {import("./types.js").Snapshot} snapshot */
+export const returnsLeft = ({ events, seat }) => MAX_RETURNS - events.filter((event) => event.type === "back" && event.seat === seat).length;
 
 /** @param {{name: string}[]} seats */
 export const namesOf = (seats) => seats.map(({ name }) => isolate(name)).join(t("comma"));

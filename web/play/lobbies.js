@@ -30,6 +30,18 @@ function keepSecret(lobby, secret) {
 /** @param {string} lobby */
 const secretFor = (lobby) => secrets.get(lobby) ?? recall("guest").find((line) => line.startsWith(`${lobby} `))?.split(" ")[1];
 
+/** A phrase becomes public when its game starts, so it goes to no table but the one that it was typed for. @type {Map<string, string>} */
+const phrases = new Map();
+
+/** @param {string} lobby @param {string} phrase */
+export function keepPhrase(lobby, phrase) {
+  phrases.set(lobby, phrase);
+  keep("phrase", [`${lobby} ${phrase}`]);
+}
+
+/** @param {string} lobby */
+export const phraseFor = (lobby) => phrases.get(lobby) ?? recall("phrase").find((line) => line.startsWith(`${lobby} `))?.slice(lobby.length + 1) ?? "";
+
 /** Rejects with a `Trouble`. @param {string} path @param {string} [secret] @param {object} [body] */
 async function request(path, secret, body) {
   const controller = new AbortController();

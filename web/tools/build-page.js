@@ -36,8 +36,7 @@ export const buildPage = () => buildHtml("page", ["worker-src blob:", "connect-s
 /** Each file by its path. The service worker changes with the table, which is how a browser learns of a new one. */
 export async function buildTable() {
   const html = await buildHtml("play", ["worker-src blob: 'self'", "connect-src 'self'", "img-src 'self'", "manifest-src 'self'"]);
-  const version = createHash("sha256").update(html).digest("hex").slice(0, 16);
-  return { [`${WEB}fairdeal_web/play.html`]: html, [`${WEB}fairdeal_web/play-sw.js`]: source("play/service-worker.js").replace("{{version}}", version) };
+  return { [`${WEB}fairdeal_web/play.html`]: html, [`${WEB}fairdeal_web/play-sw.js`]: source("play/service-worker.js").replace("{{hash}}", hash(html).slice(1, -1)) };
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

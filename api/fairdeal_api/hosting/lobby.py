@@ -67,12 +67,12 @@ class Lobby(msgspec.Struct, tag_field="format", tag="fairdeal-lobby/1"):
         if not self.game and now - max(self.guests[0].seen, self.waiting_since) > HOST_ABSENT_MS:
             self.guests.sort(key=lambda other: other is not guest)
 
-    def sit(self, mark: str, name: str, now: int) -> None:
-        """Take a place or keep one, and be ready."""
+    def sit(self, mark: str, name: str, now: int) -> bool:
+        """Take a place or keep one, and be ready. Returns whether that was the last tap that a rematch waited for."""
         guest = self.guest(mark)
         if self.game:
             if guest and guest.ready:  # the tap that opened this game, sent again
-                return
+                return False
             raise _playing()
         if guest:
             guest.name, guest.ready = name, True
@@ -80,6 +80,7 @@ class Lobby(msgspec.Struct, tag_field="format", tag="fairdeal-lobby/1"):
             self.guests.append(Guest(mark, min(free), name, now))
         else:
             raise ProblemError("lobby_full", "this table has four guests already")
+        return self.last is not None and self.last.outcome != "no_show" and all(other.ready for other in self.guests)
 
     def remove(self, mark: str, seat: int) -> None:
         if self._admitted(mark).seat != seat:
@@ -100,11 +101,6 @@ class Lobby(msgspec.Struct, tag_field="format", tag="fairdeal-lobby/1"):
             raise ProblemError("out_of_order", f"number must be {self.number}, the games that this table has opened")
         guest.ready = True
         return True
-
-    @property
-    def is_rematch_due(self) -> bool:
-        follows_a_game = not self.game and self.last is not None and self.last.outcome != "no_show"
-        return follows_a_game and bool(self.guests) and all(guest.ready for guest in self.guests)
 
     @property
     def computers(self) -> list[int]:

@@ -49,7 +49,7 @@ def visit(host: Host, lobby_id: str, secret: str | None, wish: Wish | None = Non
     while True:
         row, lobby = _read(host, lobby_id)
         lobby.note_presence(mark, row.now)
-        if (wish and wish(lobby, mark, row.now)) or lobby.is_rematch_due:
+        if wish and wish(lobby, mark, row.now):
             is_stored = _open_game(host, row, lobby)
         elif wish and not lobby.guests:
             is_stored = host.database.write(partial(lobbies.delete, row))

@@ -62,6 +62,7 @@ def create_app(host: Host) -> Flask:
         OPENAPI_URL_PREFIX="/",
     )
     app.extensions.update(host=host, limiter=callers.Limiter(host.settings.rate))
+    app.extensions.update(games_limiter=for_guests.games_limiter(host.settings))
     app.before_request(_begin)
     app.after_request(_finish)
     _add_routes(Api(app))

@@ -143,10 +143,10 @@ def _spend(caller: str) -> None:
 
 
 class Limiter:
-    """A caller may make `rate` requests a second, and save up to twenty seconds' worth."""
+    """A caller may make `rate` requests a second, and save up `seconds` worth."""
 
-    def __init__(self, rate: int) -> None:
-        self._rate = rate
+    def __init__(self, rate: float, seconds: int = BURST_SECONDS) -> None:
+        self._rate, self._seconds = rate, seconds
         self._full_at: OrderedDict[str, float] = OrderedDict()
         """When each bucket will be full again, the least recently used first. A full one is not kept."""
 
@@ -157,7 +157,7 @@ class Limiter:
         while self._full_at and next(iter(self._full_at.values())) <= now:
             self._full_at.popitem(last=False)
         full_at = max(self._full_at.get(caller, now), now) + 1 / self._rate
-        if full_at > now + BURST_SECONDS:
+        if full_at > now + self._seconds:
             raise ProblemError("too_fast", "too many requests: try again in a moment")
         self._full_at[caller] = full_at
         self._full_at.move_to_end(caller)

@@ -84,7 +84,7 @@ def _redirect(page: str, rest: str) -> Response:
 
 
 def _revalidated(name: str, mimetype: str) -> Response:
-    """A browser may keep it, but must ask before each use, so that an upgrade reaches players at once."""
+    """A browser may keep it, but must ask before each use, so that it learns of an upgrade at the next visit."""
     response = _serve(name, mimetype)
     response.cache_control.no_cache = True
     response.set_etag(_file(name).tag, weak=True)  # the same whether or not it is compressed

@@ -9,7 +9,7 @@ import { dateText, isolate, ltr, t } from "../../ui/language.js";
 import { who } from "../../ui/seats.js";
 import { call } from "../background.js";
 import { namesOf, rulesOf, seatsOf } from "../board.js";
-import { readLobby, tellLobby } from "../lobbies.js";
+import { keepPhrase, readLobby, tellLobby } from "../lobbies.js";
 import { go, lobbyFragment } from "../routes.js";
 import { frame, storageNote, troubleView, useTask } from "./frame.js";
 import { sitDown } from "./joining.js";
@@ -32,7 +32,7 @@ function verdictOf({ events, caught, report, connection }) {
     const why = asSentence(new PageFormatter({ seats: seatsOf(events) }).reason(caught.reason, caught.facts));
     return ["violation", t("caught"), why, t(caught.complete ? "caughtNext" : "caughtIncomplete")];
   }
-  if (last.type !== "end" && last.type !== "abort") return ["unconfirmed", t("cannotGoOn"), t(`lost.${connection}`)];
+  if (connection === "seat_taken" || (last.type !== "end" && last.type !== "abort")) return ["unconfirmed", t("cannotGoOn"), t(`lost.${connection}`)];
   if (!report || report.verdict === "verified") return report ? ["verified", t("verdict.verified")] : ["unconfirmed", t("checking")];
   if (report.verdict !== "unconfirmed") return [report.verdict, t(`verdict.${report.verdict}`)];
   return ["unconfirmed", t(`verdict.${report.findings[0].code}`), last.type === "abort" && t("abortReason", { reason: isolate(last.reason) })];
@@ -42,6 +42,7 @@ function verdictOf({ events, caught, report, connection }) {
 async function rematch({ events, seat, lobby, operator }) {
   const { name, phrase = "" } = Object.assign({}, ...events.filter((event) => (event.type === "join" || event.type === "reveal") && event.seat === seat));
   if (!lobby) return sitDown(await call("startLocal", { name, phrase, rules: rulesOf(events) }));
+  keepPhrase(lobby, phrase);
   await tellLobby(lobby, "guests", { name });
   go(lobbyFragment(lobby, operator), true);
 }
@@ -70,7 +71,7 @@ export function Ending({ snapshot }) {
   const ready = useReadyGuests(caught ? null : lobby);
   const [verdict, sentence, ...more] = verdictOf(snapshot);
   const seats = seatsOf(events);
-  const winners = caught ? [] : (report?.winners ?? []);
+  const winners = verdict !== "verified" ? [] : (report?.winners ?? []);
   const save = button(t(caught ? "step.saveProof" : "saveEvidence"), () => task.run(() => saveEvidence(snapshot)), { id: "save-evidence", class: caught ? "primary" : "" });
   const page = local ? "verify" : writeLink("verify", { game, sawFault: Boolean(caught) });
   const forget = () => task.run(() => call("unwatch").then(() => call("forget", { game, seat })).then(() => go("", true)));

@@ -9,7 +9,7 @@ import { keep, recall } from "../../ui/memory.js";
 import { call } from "../background.js";
 import { named, namesOf } from "../board.js";
 import { askToPersist } from "../device.js";
-import { openLobby } from "../lobbies.js";
+import { keepPhrase, openLobby } from "../lobbies.js";
 import { gameFragment, go, lobbyFragment } from "../routes.js";
 import { frame, troubleView, useTask, waitingView } from "./frame.js";
 import { keepRules, lastRules, rulesChooser, rulesList } from "./house-rules.js";
@@ -17,8 +17,7 @@ import { keepRules, lastRules, rulesChooser, rulesList } from "./house-rules.js"
 /** @import { Child } from "../../ui/dom.js" */
 /** @import { SeatId, Wishes } from "../types.js" */
 
-/** Those last given. @returns {Wishes} */
-export const lastWishes = () => ({ name: recall("name")[0] ?? "", phrase: recall("phrase")[0] ?? "" });
+const lastName = () => recall("name")[0] ?? "";
 
 /** The address that led here is replaced, since it may hold a secret. @param {SeatId} id */
 export function sitDown(id) {
@@ -28,7 +27,7 @@ export function sitDown(id) {
 
 /** Asks for a name and a phrase. @param {{action: string, local?: boolean, onSubmit: (wishes: Wishes) => Promise<unknown>, children?: Child}} props */
 export function WishesForm({ action, local = false, onSubmit, children }) {
-  const [wishes, setWishes] = useState({ name: lastWishes().name, phrase: "" });
+  const [wishes, setWishes] = useState({ name: lastName(), phrase: "" });
   const task = useTask();
   /** @param {Event} event */
   function submit(event) {
@@ -38,7 +37,6 @@ export function WishesForm({ action, local = false, onSubmit, children }) {
       if (!SHAPES.name.fits(name)) throw { code: "bad_name" };
       if (!SHAPES.phrase.fits(phrase)) throw { code: "bad_phrase" };
       keep("name", [name]);
-      keep("phrase", [phrase]);
       await onSubmit({ name, phrase });
     });
   }
@@ -67,6 +65,7 @@ export function NewGame({ local }) {
     keepRules(local, rules);
     if (local) return sitDown(await call("startLocal", { ...wishes, rules }));
     const { lobby, operator } = await openLobby(wishes.name, rules);
+    keepPhrase(lobby, wishes.phrase);
     go(lobbyFragment(lobby, operator), true);
   }
   return frame(
@@ -89,7 +88,7 @@ export function Invited({ link }) {
   const look = () =>
     task.run(async () => {
       const found = await call("preview", link);
-      if (found.stored) sitDown(await call("join", link, lastWishes()));
+      if (found.stored) sitDown(await call("join", link, { name: lastName(), phrase: "" }));
       else setTable(found);
     });
   useEffect(() => void look(), []);

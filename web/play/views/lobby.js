@@ -8,10 +8,10 @@ import { button, CopyLink, Disclosure, hint, panel, row } from "../../ui/dom.js"
 import { isolate, t } from "../../ui/language.js";
 import { call } from "../background.js";
 import { namesOf } from "../board.js";
-import { readLobby, tellLobby } from "../lobbies.js";
+import { keepPhrase, phraseFor, readLobby, tellLobby } from "../lobbies.js";
 import { go, lobbyFragment, server } from "../routes.js";
 import { frame, qrView, troubleView, useTask, waitingView } from "./frame.js";
-import { lastWishes, sitDown, termsView, WishesForm } from "./joining.js";
+import { sitDown, termsView, WishesForm } from "./joining.js";
 
 /** @typedef {import("../lobbies.js").Lobby} State */
 
@@ -37,7 +37,7 @@ function useLobby(lobby, operator) {
       if (!answer.you) return;
       const { link } = new Invite({ ...answer.you, server: server(), token: answer.you.invite, operator });
       const name = answer.guests.find(({ you }) => you)?.name ?? "";
-      const seat = await call("join", link, { name, phrase: lastWishes().phrase, rules: agreed.current, lobby });
+      const seat = await call("join", link, { name, phrase: phraseFor(lobby), rules: agreed.current, lobby });
       if (isOn) sitDown(seat);
     }
     (async () => {
@@ -89,13 +89,17 @@ export function Lobby({ lobby, operator }) {
   if (state.you) return frame(title, troubleView(trouble), waitingView(t("takingSeat")));
   const missing = last?.outcome === "no_show" && state.state === "waiting" && h("p", { id: "no-show", class: "warning" }, t("noShow", { names: namesOf(last.missing.map((name) => ({ name }))) }));
   if (!me) {
+    const comeIn = (/** @type {import("../types.js").Wishes} */ { name, phrase }) => {
+      keepPhrase(lobby, phrase);
+      return tell("guests", { name });
+    };
     const closed = state.state === "playing" ? "lobby_playing" : guests.length === SEATS.length && "lobby_full";
     return frame(
       title,
       troubleView(trouble),
       missing,
       h("p", { class: "theirs" }, t("alreadyHere", { names: namesOf(guests) })),
-      closed ? troubleView({ code: closed }) : h(WishesForm, { action: t("comeIn"), onSubmit: ({ name }) => tell("guests", { name }) }, termsView(rules, operator)),
+      closed ? troubleView({ code: closed }) : h(WishesForm, { action: t("comeIn"), onSubmit: comeIn }, termsView(rules, operator)),
       hint(t("tableHonesty")),
     );
   }

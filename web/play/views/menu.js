@@ -8,7 +8,7 @@ import { keep } from "../../ui/memory.js";
 import { moveText } from "../../ui/moves.js";
 import { nameOf } from "../../ui/seats.js";
 import { call } from "../background.js";
-import { rulesOf, seatsOf } from "../board.js";
+import { returnsLeft, rulesOf, seatsOf } from "../board.js";
 import { pace, PACES } from "../pacing.js";
 import { go } from "../routes.js";
 import { saveEvidence } from "./ending.js";
@@ -61,7 +61,7 @@ function Choices({ snapshot, board, close }) {
     h("label", { class: "setting" }, t("pace"), chooser("pace", t("pace"), paces.map((name) => t(`pace.${name}`)), paces.indexOf(chosen), choosePace)),
     row(button(t("teachAgain"), teachAgain)),
     !snapshot.local && [
-      !board.away[snapshot.seat] && [row(button(t("leaveSeat"), () => task.run(() => call("leave").then(close)), { id: "leave" })), hint(t("leaveHint"))],
+      !board.away[snapshot.seat] && [row(button(t("leaveSeat"), () => task.run(() => call("leave").then(close)), { id: "leave" })), returnsLeft(snapshot) > 0 ? hint(t("leaveHint", { count: returnsLeft(snapshot) })) : h("p", { class: "warning" }, t("leaveForGood"))],
       row(button(t("copySeat"), copySeat, { id: "copy-seat" })),
       row(button(t("saveEvidence"), () => task.run(() => saveEvidence(snapshot)), { id: "save-evidence" })),
       hint(t("evidenceIsLive")),

@@ -13,7 +13,7 @@ import { rulesOf, seatsOf } from "../board.js";
 /** @import { Snapshot } from "../types.js" */
 
 /** Every figure is from this device's own replay, and none from the operator's word. @param {Snapshot} snapshot @param {number} round */
-export function roundView({ events, report }, round) {
+export function roundView({ events, report, caught }, round) {
   const replayed = report?.rounds[round - 1];
   if (!replayed) return h("p", { class: "warning" }, t("roundUnchecked"));
   const { finish, winner, opened, left, hands } = replayed;
@@ -24,7 +24,7 @@ export function roundView({ events, report }, round) {
     "div",
     { class: "round" },
     h("p", { class: "finish theirs" }, finishText(seats, replayed)),
-    h("p", { class: "checked confirmed" }, t("roundChecked")),
+    !caught && report?.verdict !== "violation" && h("p", { class: "checked confirmed" }, t("roundChecked")),
     drawSums(seats, { finish, winner, scores }),
     h(Disclosure, { id: `dealt-${round}`, title: t("handsTitle", { round }), build: dealt }),
   );

@@ -8,7 +8,7 @@ import { button, Dialog } from "../../ui/dom.js";
 import { t } from "../../ui/language.js";
 import { nameOf } from "../../ui/seats.js";
 import { call } from "../background.js";
-import { rulesOf, seatsOf } from "../board.js";
+import { returnsLeft, rulesOf, seatsOf } from "../board.js";
 import { usePlaying } from "../playing.js";
 import { troubleText } from "../trouble.js";
 import { useTask } from "./frame.js";
@@ -151,7 +151,7 @@ export function CardTable({ snapshot, board, held, isDue }) {
     pilesView(board, playing, seat),
     h("p", { id: "guide", role: "status", class: isAlarm ? "alarm" : playing.stage === "wait" ? "" : "due" }, failure ? troubleText(failure) : (playing.message?.text() ?? guidance(snapshot, board, playing))),
     h(HandView, { playing }),
-    h("div", { id: "actions" }, board.away[seat] ? button(t("comeBack"), () => returning.run(() => call("comeBack")), { id: "come-back", class: "primary" }) : actionsView(playing)),
+    h("div", { id: "actions" }, board.away[seat] ? returnsLeft(snapshot) > 0 && button(t("comeBack"), () => returning.run(() => call("comeBack")), { id: "come-back", class: "primary" }) : actionsView(playing)),
     choiceDialog(playing),
   );
 }

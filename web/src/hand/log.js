@@ -186,7 +186,7 @@ function newSeat({ seat, name, n, key = null, commitment = null, policy = null }
 
 // Which event may come next: "Order" in protocol.md section 4.
 
-const MAX_RETURNS = 10;
+export const MAX_RETURNS = 10;
 
 /** @type {Record<Phase, string[]>} */
 const ALLOWED = {

@@ -4,9 +4,10 @@ import { after, before, describe, test } from "node:test";
 
 import puppeteer from "puppeteer-core";
 
+import { Client } from "../../src/index.js";
 import { assertOnScreen, assertUsable, DESKTOP, LAN_HOST, onPath, plain, saved, skip, textOf, verdictOf, visit } from "../page/browser.js";
 import { startProxy } from "../support/proxy.js";
-import { pythonReport } from "../support/seats.js";
+import { memory, play, pythonReport } from "../support/seats.js";
 import { startServer } from "../support/server.js";
 import { giveName, handOf, impatient, playOn, stageOf } from "./table.js";
 
@@ -210,6 +211,20 @@ describe("the table", { skip }, () => {
       const { verdict, findings } = await pythonReport(t, String(await saved(page, "#save-evidence")), server.key);
       assert.deepEqual([verdict, findings[0].reason], ["violation", "other_hand"]);
     }));
+
+  test("a game that someone else played in this seat is not called the player's", async () => {
+    const { links } = await server.openTable();
+    await visit(links[0], { serviceWorkers: "block" }, async (page) => {
+      await page.context().route("**/events*", (route) => route.fulfill({ status: 500, json: {} }));
+      await giveName(page, "South");
+      await page.waitForSelector("#gathering");
+      const address = page.url();
+      await page.goto("about:blank");
+      await play(await Client.join(links[0], { storage: memory(), name: "Other" }));
+      await page.goto(address);
+      assert.match(await page.innerText("#verdict"), /Not confirmed[^]*Someone else took this seat/);
+    });
+  });
 
   test("a friend who has wandered off is named, and the host starts a new game without them", async (t) => {
     const strict = await startServer(["--open-tables", "--seating-seconds", "5"]);
