@@ -8,11 +8,16 @@ import { isolate, t } from "../ui/language.js";
 /** @param {GameEvent[]} events @returns {Rules} */
 export const rulesOf = (events) => /** @type {any} */ (events[0]).rules;
 
-/** Those that are taken. Computers are numbered, in the page's language. @param {{seat: number, name: string, policy: string | null}[]} seats */
-export function named(seats) {
-  const computers = seats.filter(({ policy }) => policy);
-  return seats.map((entry) => (entry.policy ? { ...entry, name: t("computerName", { number: computers.indexOf(entry) + 1 }) } : entry));
-}
+/**
+ * Those that are taken. Computers and namesakes are numbered, so that no seat needs its number beside its name.
+ * @param {import("../ui/seats.js").Seats} seats
+ */
+export const named = (seats) =>
+  seats.map((entry) => {
+    const alike = seats.filter(({ name, policy }) => (entry.policy ? policy : !policy && name === entry.name));
+    const number = alike.indexOf(entry) + 1;
+    return { ...entry, isUnique: true, name: entry.policy ? t("computerName", { number }) : alike.length > 1 ? `${entry.name} ${number}` : entry.name };
+  });
 
 /** @param {GameEvent[]} events */
 export const seatsOf = (events) =>

@@ -8,10 +8,17 @@ import { keep, recall } from "../ui/memory.js";
 /** @param {string} id */
 export const cardOf = (id) => id.slice(0, 2);
 
-/** The ids of these cards: those that were held, in their order, and then the new ones. @param {string[]} order @param {string[]} cards */
-export function reconciled(order, cards) {
+/**
+ * The ids of these cards: those that were held, in their order, and then the new ones.
+ * @param {string[]} order @param {string[]} cards
+ * @param {string[]} [given] Of two copies, the one that the player gave up.
+ */
+export function reconciled(order, cards, given = []) {
   let rest = cards;
-  const ids = order.filter((id) => rest.includes(cardOf(id)) && (rest = withoutCard(rest, cardOf(id))));
+  const held = [...order.filter((id) => !given.includes(id)), ...order.filter((id) => given.includes(id))].filter(
+    (id) => rest.includes(cardOf(id)) && (rest = withoutCard(rest, cardOf(id))),
+  );
+  const ids = order.filter((id) => held.includes(id));
   for (const card of arranged(rest)) ids.push([0, 1, 2, 3].map((copy) => card + copy).find((id) => !ids.includes(id)) ?? card);
   return ids;
 }
@@ -23,13 +30,17 @@ function sortedIds(ids, byRank) {
   return [...ids].sort((a, b) => place(a) - place(b));
 }
 
-/** @param {string} deal Names the deal, so that the order outlasts a reload and no more. @param {string[]} cards */
-export function useHand(deal, cards) {
+/**
+ * Cards that are laid keep their places until the turn is over, so that an undo puts them back.
+ * @param {string} deal Names the deal, so that the order outlasts a reload and no more.
+ * @param {string[]} cards @param {number} turnsEnded Changes whenever a turn does.
+ */
+export function useHand(deal, cards, turnsEnded) {
   const [stored, store] = useState(() => recall("hand"));
   const [chosen, choose] = useState(/** @type {string[]} */ ([]));
-  const [byRank, setByRank] = useState(false);
+  const [given, setGiven] = useState(/** @type {string[]} */ ([]));
   const order = stored[0] === deal ? stored.slice(1) : [];
-  const ids = reconciled(order, cards);
+  const ids = reconciled(order, cards, given);
   const picked = chosen.filter((id) => ids.includes(id));
 
   /** @param {string[]} next */
@@ -42,18 +53,18 @@ export function useHand(deal, cards) {
     arrange(ids);
     choose([]);
   });
+  useLayoutEffect(() => void (stored[0] === deal && cards.length > 0 && arrange(ids)), [turnsEnded]);
 
   return {
     ids,
     picked,
-    /** Those that have come since the player last moved a card. */
+    /** Those that have come this turn. */
     fresh: order.length > 0 ? ids.filter((id) => !order.includes(id)) : [],
-    byRank,
     pick: choose,
     toggle: (/** @type {string} */ id) => choose(picked.includes(id) ? picked.filter((other) => other !== id) : [...picked, id]),
-    /** So that of two copies it is the picked one that leaves. @param {string[]} leaving */
+    /** @param {string[]} leaving */
     give(leaving) {
-      arrange(ids.filter((id) => !leaving.includes(id)));
+      setGiven([...leaving, ...given.filter((id) => !ids.includes(id))]);
       choose([]);
     },
     /** @param {string} id @param {number} to */
@@ -64,7 +75,6 @@ export function useHand(deal, cards) {
     /** By suit, or if the hand is already so, by rank. */
     sort() {
       const isBySuit = String(sortedIds(ids, false)) === String(ids);
-      setByRank(isBySuit);
       arrange(sortedIds(ids, isBySuit));
     },
   };

@@ -30,6 +30,27 @@ function keepSecret(lobby, secret) {
 /** @param {string} lobby */
 const secretFor = (lobby) => secrets.get(lobby) ?? recall("guest").find((line) => line.startsWith(`${lobby} `))?.split(" ")[1];
 
+/** What a copied seat's link adds, so that the other device is the same guest and can ask for a rematch. @param {string | null} lobby */
+export const guestToCopy = (lobby) => (lobby && secretFor(lobby) ? `&guest=${lobby}.${secretFor(lobby)}` : "");
+
+/** @param {string} fragment Of a copied seat's link. @param {string} game */
+export function adoptGuest(fragment, game) {
+  const [, lobby, secret] = /&guest=([0-9a-f]{32})\.([0-9a-f]{64})/.exec(fragment) ?? [];
+  if (!lobby) return;
+  keepSecret(lobby, secret);
+  keepSecret(game, lobby);
+}
+
+/** It is kept beside the lobbies' secrets, under its game's id. @param {string} game */
+export const lobbyOfCopy = (game) => secretFor(game) ?? null;
+
+/** The latest lobby that this browser still has a place in. @returns {Promise<Lobby | null>} */
+export async function lastLobby() {
+  const lobby = recall("guest").map((line) => line.split(" ")[0]).find((id) => id.length === 32);
+  const answer = lobby ? await readLobby(lobby).catch(() => null) : null;
+  return answer?.guests.some(({ you }) => you) ? answer : null;
+}
+
 /** A phrase becomes public when its game starts, so it goes to no table but the one that it was typed for. @type {Map<string, string>} */
 const phrases = new Map();
 

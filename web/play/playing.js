@@ -1,5 +1,5 @@
 // The player's turn: what each tap does to it, until the discard sends it. Nothing is sent before that, so all of it can be undone.
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { asFault } from "../src/core/faults.js";
 import { withoutCard } from "../src/hand/cards.js";
@@ -22,6 +22,8 @@ import { canTake, takesCards, Turn, waysToAdd, waysToLay } from "./turn.js";
  * @property {{ways: Way[], ids: string[]}} [choice]
  */
 
+const RESEND_MS = 1000;
+
 /** @template T @param {() => T} attempt @returns {T | null} */
 function unlessRefused(attempt) {
   try {
@@ -33,7 +35,7 @@ function unlessRefused(attempt) {
 }
 
 /** @param {Snapshot} snapshot @param {Board} board @param {string[]} held The seat's cards at this point. @param {boolean} isDue */
-export function usePlaying({ game, seat, events }, { table, position, round }, held, isDue) {
+export function usePlaying({ game, seat, events }, { table, position, round, moves }, held, isDue) {
   const [stored, store] = useState(/** @type {Draft} */ ({ position: -1, turns: [] }));
   const draft = stored.position === position ? stored : { position, turns: [] };
   const view = useMemo(() => table.view(seat, held), [position, String(held)]);
@@ -42,7 +44,9 @@ export function usePlaying({ game, seat, events }, { table, position, round }, h
   const sent = isDue ? draft.sent : undefined;
   const discarded = sent?.type === "play" ? sent.discard : null;
   const cards = turn?.hand ?? held;
-  const hand = useHand(`${game} ${seat} ${round}`, discarded ? withoutCard(cards, discarded) : cards);
+  const hand = useHand(`${game} ${seat} ${round}`, discarded ? withoutCard(cards, discarded) : cards, moves.filter((event) => "discard" in event).length);
+  const isShown = useRef(true);
+  useEffect(() => () => void (isShown.current = false), []);
 
   /** What the player is to do. */
   const stage = !isDue || sent ? "wait" : !turn ? "draw" : view.first_turn ? "deal" : "lay";
@@ -68,10 +72,15 @@ export function usePlaying({ game, seat, events }, { table, position, round }, h
   /** @param {Partial<Draft>} changes For this point of play, unless the game has moved on. */
   const later = (changes) => store((now) => (now.position > position ? now : { position, turns: now.position === position ? now.turns : [], ...changes }));
 
-  /** @param {Move} move */
-  function send(move) {
+  /** With no network it is sent again and again. The worker refuses it once its turn is over. @param {Move} move */
+  async function send(move) {
     change({ sent: move });
-    call("move", move, events.length - 1).catch((trouble) => later({ message: { text: () => troubleText(trouble), isRefusal: true } }));
+    while (isShown.current) {
+      const trouble = await call("move", move, events.length - 1).then(() => null, (failure) => failure);
+      if (!trouble) return;
+      if (trouble.kind !== "service" || trouble.code === "legal_move_refused") return later({ message: { text: () => troubleText(trouble), isRefusal: true } });
+      await new Promise((resolve) => setTimeout(resolve, RESEND_MS));
+    }
   }
 
   /** @param {Way} way @param {string[]} ids */

@@ -71,10 +71,10 @@ try {
   }
 
   // One round, with every kind of tap in each turn.
-  const due = () => page.waitForFunction(() => document.querySelector("#round-end, #table:not([data-stage=wait])")?.matches("#table") && !document.querySelector("#round-end") ? "turn" : document.querySelector("#round-end") && "over", null, { polling: 300 });
-  while ((await (await due()).jsonValue()) === "turn") {
+  const due = () => page.waitForFunction(() => document.querySelector("#round-end, #table:not([data-stage=wait])"), null, { polling: 300 });
+  for (await due(); !(await page.isVisible("#round-end")); await due()) {
     await tap("#hand button");
-    await tap("#sort");
+    if ((await page.locator("#hand button").count()) >= 14) await tap("#sort"); // Sorting a few cards may change nothing.
     await tap("#hint");
     await tap((await page.getAttribute("#table", "data-stage")) === "draw" ? "#stock" : "#discard");
   }

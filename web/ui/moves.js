@@ -17,11 +17,11 @@ function actions({ take, steps, discard }) {
   return [...done, ["discard", [discard]]];
 }
 
-/** @param {Seats} seats @param {any} event An event or a move whose shape has been checked. @param {string} [name] What to call its seat. */
-export function moveText(seats, event, name = who(seats, event.seat ?? event.dealer)) {
+/** @param {Seats} seats @param {any} event An event or a move whose shape has been checked. */
+export function moveText(seats, event) {
   const done = event.type === "play" ? actions(event) : [];
   return t(`move.${event.type}`, {
-    who: event.name ? t("who", { name: isolate(event.name), seat: event.seat }) : name,
+    who: event.name ? t("who", { name: isolate(event.name), seat: event.seat }) : who(seats, event.seat ?? event.dealer),
     actions: done.map(([word, cards]) => t(`do.${word}`, { cards: cardsText(cards) })).join(t("comma")),
     cards: event.discard ? cardsText([event.discard]) : "",
     reason: isolate(event.reason ?? ""),

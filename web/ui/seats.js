@@ -1,7 +1,7 @@
 // Seats and their points, in words.
 import { isolate, ltr, t } from "./language.js";
 
-/** @typedef {{seat: number, name: string, policy: string | null}[]} Seats Those that are taken. */
+/** @typedef {{seat: number, name: string, policy: string | null, isUnique?: boolean}[]} Seats Those that are taken. */
 
 /** @param {Seats} seats @param {number} seat */
 export function nameOf(seats, seat) {
@@ -11,7 +11,7 @@ export function nameOf(seats, seat) {
 
 /** With the seat's number, since two players may share a name. @param {Seats} seats @param {number[]} numbers */
 export const who = (seats, ...numbers) =>
-  numbers.map((seat) => (seats.some((entry) => entry.seat === seat) ? t("who", { name: nameOf(seats, seat), seat }) : t("seat", { seat }))).join(t("comma"));
+  numbers.map((seat) => (seats.some((entry) => entry.seat === seat && !entry.isUnique) ? t("who", { name: nameOf(seats, seat), seat }) : nameOf(seats, seat))).join(t("comma"));
 
 /** @param {Seats} seats @param {number} seat */
 export const isComputer = (seats, seat) => seats.some((entry) => entry.seat === seat && entry.policy !== null);

@@ -1,6 +1,6 @@
 // One game, from waiting for the others to its verdict: picks the screen for each moment.
 import { h } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { SEATS } from "../../src/hand/cards.js";
 import { button, Dialog, hint, panel, row } from "../../ui/dom.js";
@@ -8,6 +8,7 @@ import { isolate, ltr, t } from "../../ui/language.js";
 import { nameOf } from "../../ui/seats.js";
 import { call, watch } from "../background.js";
 import { boardAt, rulesOf, seatsOf } from "../board.js";
+import { lobbyOfCopy } from "../lobbies.js";
 import { usePacing } from "../pacing.js";
 import { go, lobbyFragment } from "../routes.js";
 import { Ending } from "./ending.js";
@@ -19,7 +20,7 @@ import { CardTable } from "./table.js";
 /** @import { SeatId, Snapshot } from "../types.js" */
 
 /** Who has sat down, and who has added their part to the shuffle. @param {Snapshot} snapshot */
-function gatheringView({ events, connection, trouble, lock }) {
+function gatheringView({ events, connection, trouble, lock, lobby }) {
   const seats = seatsOf(events);
   const items = SEATS.map((seat) => {
     const taken = seats.find((entry) => entry.seat === seat);
@@ -29,13 +30,13 @@ function gatheringView({ events, connection, trouble, lock }) {
   return frame(
     t("game"),
     troubleView(trouble ?? (connection === "reconnecting" ? { code: "reconnecting" } : null)),
-    panel("gathering", t(lock ? "mixing" : "gathering"), h("ul", { class: "things" }, items), hint(t("stayHere"))),
+    panel("gathering", t(lock ? "mixing" : "gathering"), h("ul", { class: "things" }, items), hint(t("stayHere")), lobby && hint(t("noShowSoon"))),
   );
 }
 
 /** The button that goes on, with the clock if the player's turn has already begun. @param {Snapshot} snapshot @param {string} word @param {() => void} goOn */
-const onward = ({ due, deadline }, word, goOn) =>
-  h("div", { class: "row onward" }, button([t(word), due && deadline !== null && h(Clock, { deadline })], goOn, { id: "go-on", class: "primary" }));
+const onward = ({ due, deadline, local }, word, goOn) =>
+  h("div", { class: "row onward" }, button([t(word), due && !local && deadline !== null && h(Clock, { deadline })], goOn, { id: "go-on", class: "primary" }));
 
 /** @param {Snapshot} snapshot @param {() => void} goOn */
 function lockDialog(snapshot, goOn) {
@@ -53,12 +54,14 @@ function lockDialog(snapshot, goOn) {
   );
 }
 
-/** @param {{snapshot: Snapshot}} props */
-function Seated({ snapshot }) {
+/** @param {{snapshot: Snapshot, setPaused: (isPaused: boolean) => void}} props */
+function Seated({ snapshot, setPaused }) {
   const { events, seat, report, caught, connection, lobby, operator } = snapshot;
   const { shown, stop, goOn } = usePacing(events, seat);
   const board = useMemo(() => boardAt(events, shown, seat), [shown]);
   const lastHand = useRef(/** @type {string[]} */ ([]));
+  // Against computers the clock waits while there is something to read.
+  useLayoutEffect(() => setPaused(snapshot.local && rulesOf(events).turn_seconds > 0 && stop !== null), [stop]);
   const isOver = ["end", "abort"].includes(events[shown].type);
   const neverBegan = isOver && board.round === 0 && !caught;
   // The others are back in the lobby, where the host can start a new game.
@@ -87,10 +90,12 @@ function Seated({ snapshot }) {
 export function Game({ id }) {
   const [snapshot, setSnapshot] = useState(/** @type {Snapshot | null} */ (null));
   const [trouble, setTrouble] = useState(null);
-  useEffect(() => {
+  const [isPaused, setPaused] = useState(false);
+  useLayoutEffect(() => {
+    if (isPaused) return setSnapshot((last) => last && { ...last, deadline: null });
     watch(id, setSnapshot).catch(setTrouble);
     return () => void call("unwatch");
-  }, []);
-  if (snapshot) return h(Seated, { snapshot });
+  }, [isPaused]);
+  if (snapshot) return h(Seated, { snapshot: { ...snapshot, lobby: snapshot.lobby ?? lobbyOfCopy(id.game) }, setPaused });
   return frame(t("game"), trouble ? [troubleView(trouble), row(button(t("step.retry"), () => location.reload()))] : waitingView());
 }

@@ -1,6 +1,6 @@
 // The player's cards: tap or Space picks one, and dragging or Shift with an arrow moves it.
 import { h } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { drawCard } from "../../ui/cards.js";
 import { t } from "../../ui/language.js";
@@ -8,6 +8,7 @@ import { cardOf } from "../hand-order.js";
 
 /** A finger that moves less than this is tapping. */
 const DRAG_PIXELS = 10;
+const CARDS_IN_A_ROW = 8;
 
 /** @param {import("../playing.js").Playing} playing @param {string} id @param {PointerEvent} event */
 function drop(playing, id, { clientX, clientY, currentTarget }) {
@@ -28,6 +29,9 @@ export function HandView({ playing }) {
   const [focused, setFocused] = useState("");
   const drag = useRef({ x: 0, y: 0, isDown: false, isDragging: false });
   const stop = ids.includes(focused) ? focused : ids[0];
+  const focusOn = (/** @type {string} */ id) => /** @type {HTMLElement | null} */ (document.querySelector(`[data-id="${id}"]`))?.focus();
+  // A card that leaves the hand, or moves in it, takes the keyboard's focus with it.
+  useLayoutEffect(() => void (focused && document.activeElement === document.body && focusOn(stop)), [String(ids)]);
 
   /** @param {KeyboardEvent} event @param {string} id */
   function onKeyDown(event, id) {
@@ -36,10 +40,7 @@ export function HandView({ playing }) {
     if (!ids[to]) return;
     event.preventDefault();
     if (event.shiftKey) move(id, to);
-    // Moving an element takes the focus from it, so that waits for the new order.
-    const focus = () => /** @type {HTMLElement | null} */ (document.querySelector(`[data-id="${event.shiftKey ? id : ids[to]}"]`))?.focus();
-    if (event.shiftKey) setTimeout(focus);
-    else focus();
+    else focusOn(ids[to]);
   }
 
   // The card follows the finger by its own style, so that dragging draws nothing else again.
@@ -68,5 +69,8 @@ export function HandView({ playing }) {
       drawCard(cardOf(id), fresh.includes(id), fresh.includes(id) ? t("newCard") : ""),
     ),
   );
-  return h("div", { id: "hand", dir: "ltr", role: "toolbar", "aria-label": t("yourCards") }, cards, playing.sent?.type === "draw" && h("span", { class: "back" }));
+  // One row is enough if it would hold the next card drawn too.
+  const { hand, drawn, turn, seat } = playing.view;
+  const isFew = hand.length > 0 && hand.length + (drawn && turn === seat ? 0 : 1) <= CARDS_IN_A_ROW;
+  return h("div", { id: "hand", class: isFew ? "few" : "", dir: "ltr", role: "toolbar", "aria-label": t("yourCards") }, cards, playing.sent?.type === "draw" && h("span", { class: "back" }));
 }

@@ -9,8 +9,8 @@ import { pointsText } from "../../ui/seats.js";
 import { call } from "../background.js";
 import { named, namesOf } from "../board.js";
 import { device } from "../device.js";
-import { tablesAreOpen } from "../lobbies.js";
-import { gameFragment, go, routeOf } from "../routes.js";
+import { lastLobby, tablesAreOpen } from "../lobbies.js";
+import { gameFragment, go, lobbyFragment, routeOf } from "../routes.js";
 import { frame, storageNote, troubleView } from "./frame.js";
 import { RulesButton } from "./rules.js";
 
@@ -21,8 +21,8 @@ const PAGE_OF_GAMES = 20;
 /** @param {Summary} summary */
 function gameItem(summary) {
   const { seat, seats, at, state, round, rounds, totals, winners, verdict, local } = summary;
-  const result = state === "ended" ? t(winners.includes(seat) ? "list.won" : "list.lost", { points: pointsText(totals[seat]) }) : t(`list.state.${state}`, { round: Math.max(round, 1), rounds });
-  const shown = state === "caught" ? "violation" : verdict;
+  const result = state === "ended" ? t(winners.includes(seat) ? "list.won" : "list.lost", { points: pointsText(totals[seat]) }) : t(state === "aborted" && round === 0 ? "list.neverBegan" : `list.state.${state}`, { round: Math.max(round, 1), rounds });
+  const shown = state === "caught" ? "violation" : round > 0 && state !== "lost" && verdict;
   const content = [
     h("span", { class: "theirs" }, h("strong", {}, result), h("small", {}, namesOf(named(seats).filter((other) => other.seat !== seat))), h("small", {}, dateText(at), local && `${t("comma")}${t("list.local")}`)),
     shown && state !== "playing" && h("span", { class: `status ${shown}` }, t(`badge.${shown}`)),
@@ -64,7 +64,9 @@ export function Home() {
   const [trouble, setTrouble] = useState(null);
   const [isOpen, setOpen] = useState(/** @type {boolean | null} */ (null));
   const [listed, setListed] = useState(PAGE_OF_GAMES);
+  const [lobby, setLobby] = useState(/** @type {import("../lobbies.js").Lobby | null} */ (null));
   useEffect(() => {
+    lastLobby().then(setLobby);
     call("games").then(setGames, setTrouble);
     tablesAreOpen().then(setOpen, () => {});
   }, []);
@@ -72,6 +74,7 @@ export function Home() {
   return frame(
     null,
     troubleView(trouble),
+    lobby?.state === "waiting" && row(button(h("span", { class: "theirs" }, t("backToLobby", { names: namesOf(lobby.guests) })), () => go(lobbyFragment(lobby.lobby, lobby.operator)), { id: "to-lobby" })),
     playing.length > 0 && panel("playing", t("carryOn"), h("ul", { class: "games" }, playing.map(gameItem))),
     h(
       "section",

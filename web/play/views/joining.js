@@ -9,7 +9,7 @@ import { keep, recall } from "../../ui/memory.js";
 import { call } from "../background.js";
 import { named, namesOf } from "../board.js";
 import { askToPersist } from "../device.js";
-import { keepPhrase, openLobby } from "../lobbies.js";
+import { adoptGuest, keepPhrase, openLobby } from "../lobbies.js";
 import { gameFragment, go, lobbyFragment } from "../routes.js";
 import { frame, troubleView, useTask, waitingView } from "./frame.js";
 import { keepRules, lastRules, rulesChooser, rulesList } from "./house-rules.js";
@@ -106,7 +106,12 @@ export function Invited({ link }) {
 /** @param {{text: string}} props */
 export function Adopt({ text }) {
   const task = useTask();
-  const adopt = () => task.run(async () => sitDown(await call("adopt", text)));
+  const adopt = () =>
+    task.run(async () => {
+      const id = await call("adopt", text);
+      adoptGuest(location.hash, id.game);
+      sitDown(id);
+    });
   useEffect(() => void adopt(), []);
   return frame(t("copySeat"), task.trouble ? [troubleView(task.trouble), row(button(t("step.retry"), adopt))] : waitingView());
 }

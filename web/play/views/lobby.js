@@ -104,12 +104,13 @@ export function Lobby({ lobby, operator }) {
     );
   }
   const computers = SEATS.length - guests.filter(({ ready }) => ready).length;
+  const isWaiting = guests.some(({ ready }) => !ready);
   const act = (/** @type {Parameters<typeof tell>} */ ...args) => task.run(() => tell(...args));
   const leave = () => task.run(() => tell("remove", { seat: me.seat }).then(() => go("")));
   const next = !me.ready
     ? row(button(t("rematch"), () => act("guests", { name: me.name }), { id: "ready", class: "primary" }))
     : me.host
-      ? row(button(t(computers > 0 ? "startWith" : "startGame", { count: computers }), () => act("start", { number }), { id: "start", class: guests.length > 1 ? "primary" : "", "aria-disabled": task.busy }))
+      ? row(button(t(isWaiting ? "startWithout" : computers > 0 ? "startWith" : "startGame", { count: computers }), () => act("start", { number }), { id: "start", class: guests.length > 1 && !isWaiting ? "primary" : "", "aria-disabled": task.busy }))
       : h("p", { role: "status" }, t("waitingForHost"));
   const isInviting = me.host && number === 0;
   const invitation = invitationView(location.origin + location.pathname + lobbyFragment(lobby, operator), isInviting);
@@ -118,7 +119,7 @@ export function Lobby({ lobby, operator }) {
     troubleView(task.trouble ?? trouble),
     missing,
     isInviting && invitation,
-    panel("lobby", t("whoIsHere"), guestsView(state, me.host ? (seat) => act("remove", { seat }) : null), next, hint(t("stayHere"))),
+    panel("lobby", t("whoIsHere"), guestsView(state, me.host ? (seat) => act("remove", { seat }) : null), me.ready && isWaiting && hint(t("waitingForAll")), next, hint(t("stayHere"))),
     !isInviting && invitation,
     h("section", { class: "panel" }, termsView(rules, operator), row(button(t("leaveLobby"), leave, { id: "leave" }))),
   );

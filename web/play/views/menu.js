@@ -6,9 +6,9 @@ import { button, chooser, CopyLink, Dialog, hint, icon, row } from "../../ui/dom
 import { t } from "../../ui/language.js";
 import { keep } from "../../ui/memory.js";
 import { moveText } from "../../ui/moves.js";
-import { nameOf } from "../../ui/seats.js";
 import { call } from "../background.js";
 import { returnsLeft, rulesOf, seatsOf } from "../board.js";
+import { guestToCopy } from "../lobbies.js";
 import { pace, PACES } from "../pacing.js";
 import { go } from "../routes.js";
 import { saveEvidence } from "./ending.js";
@@ -16,9 +16,6 @@ import { languageButton, qrView, storageNote, troubleView, useTask } from "./fra
 import { pastRoundsView, scoresView } from "./scores.js";
 
 /** @typedef {{snapshot: import("../types.js").Snapshot, board: import("../board.js").Board}} Props */
-
-/** At the table a name is enough, since its seat is in sight. @param {import("../../ui/seats.js").Seats} seats @param {any} event */
-export const moveWords = (seats, event) => moveText(seats, event, nameOf(seats, event.seat ?? event.dealer));
 
 /** @param {Props} props */
 export function ScoresButton({ snapshot, board }) {
@@ -34,7 +31,7 @@ export function ScoresButton({ snapshot, board }) {
         scoresView(snapshot, Math.max(board.round - 1, 0)),
         pastRoundsView(snapshot, Math.max(board.round - 1, 0)),
         h("h3", {}, t("latestMoves")),
-        h("ul", { class: "theirs" }, board.moves.filter(({ type }) => type !== "draw" && type !== "score").slice(-12).reverse().map((event) => h("li", {}, moveWords(seats, event)))),
+        h("ul", { class: "theirs" }, board.moves.filter(({ type }) => type !== "draw" && type !== "score").slice(-12).reverse().map((event) => h("li", {}, moveText(seats, event)))),
       ),
   ];
 }
@@ -54,7 +51,7 @@ function Choices({ snapshot, board, close }) {
     close();
   }
   if (copy) return [h("p", { class: "warning" }, t("copyWarning")), qrView(copy), h(CopyLink, { id: "seat-link", link: copy }), hint(t("copyHint"))];
-  const copySeat = () => task.run(async () => setCopy(`${location.origin}${location.pathname}#copy=${await call("copy")}`));
+  const copySeat = () => task.run(async () => setCopy(`${location.origin}${location.pathname}#copy=${await call("copy")}${guestToCopy(snapshot.lobby)}`));
   return [
     troubleView(task.trouble),
     row(button(t("home"), () => go(""), { id: "home" }), languageButton()),

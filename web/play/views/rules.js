@@ -1,6 +1,6 @@
 // How to play, by this table's house rules, and the tips that teach a first game.
 import { h } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 
 import { drawCards } from "../../ui/cards.js";
 import { button, Dialog, hint } from "../../ui/dom.js";
@@ -40,15 +40,17 @@ function lessonsFor({ stage, view, turn }) {
   return isOpen ? ["add"] : turn?.steps.length ? ["opening"] : ["meld", ...(view.hand.includes("JK") ? ["joker"] : []), "discard"];
 }
 
-/** Each tip is shown until the player has said that they have it. @param {{playing: import("../playing.js").Playing}} props */
+/** Each tip is shown once. @param {{playing: import("../playing.js").Playing}} props */
 export function Lesson({ playing }) {
   const [, redraw] = useState(0);
   const learnt = recall("lessons");
   const lesson = learnt.includes("all") ? undefined : lessonsFor(playing).find((name) => !learnt.includes(name));
+  const note = (/** @type {string} */ name) => keep("lessons", [...recall("lessons"), name]);
   const learn = (/** @type {string} */ name) => {
-    keep("lessons", [...learnt, name]);
+    note(name);
     redraw((count) => count + 1);
   };
+  useEffect(() => (lesson ? () => note(lesson) : undefined), [lesson]);
   if (!lesson) return null;
   return h(
     "aside",

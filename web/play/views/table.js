@@ -6,6 +6,7 @@ import { SEATS } from "../../src/hand/cards.js";
 import { cardsText, drawCard, drawCards, rankName } from "../../ui/cards.js";
 import { button, Dialog } from "../../ui/dom.js";
 import { t } from "../../ui/language.js";
+import { moveText } from "../../ui/moves.js";
 import { nameOf } from "../../ui/seats.js";
 import { call } from "../background.js";
 import { returnsLeft, rulesOf, seatsOf } from "../board.js";
@@ -13,7 +14,7 @@ import { usePlaying } from "../playing.js";
 import { troubleText } from "../trouble.js";
 import { useTask } from "./frame.js";
 import { HandView } from "./hand.js";
-import { Menu, moveWords, ScoresButton } from "./menu.js";
+import { Menu, ScoresButton } from "./menu.js";
 import { Lesson, RulesButton } from "./rules.js";
 import { seatView, SIDES } from "./seats.js";
 
@@ -92,7 +93,7 @@ function barView({ table: { bar, opened } }, { turn }, own) {
   const points = !opened[own] && turn?.steps.length ? turn.openingPoints : null;
   return h(
     "div",
-    { id: "bar", class: points === null ? "" : points < bar ? "short" : "enough" },
+    { id: "bar", class: opened.every(Boolean) ? "idle" : points === null ? "" : points < bar ? "short" : "enough" },
     h("small", {}, t("toOpen")),
     h("strong", { dir: "ltr" }, points === null ? bar : `${points} / ${bar}`),
     points !== null && h("progress", { max: bar, value: points, "aria-label": t("toOpen") }),
@@ -144,7 +145,7 @@ export function CardTable({ snapshot, board, held, isDue }) {
     h("h1", { class: "unseen" }, t("game")),
     h("nav", {}, h(Menu, { snapshot, board }), h(ScoresButton, { snapshot, board }), h(RulesButton, { label: t("rulesShort"), rules: rulesOf(events) })),
     SEATS.map((other) => seatView(seats, board, other, seat, deadline)),
-    h("p", { id: "latest", "aria-live": "polite" }, latest && moveWords(seats, latest)),
+    h("p", { id: "latest", "aria-live": "polite" }, latest && moveText(seats, latest)),
     meldsView(board, playing),
     h(Lesson, { playing }),
     barView(board, playing, seat),

@@ -42,6 +42,7 @@ test("the board at each event is the verifier's table", async () => {
 test("a hand keeps its order, the copy that was given up is the one that goes, and new cards come last", () => {
   assert.deepEqual(reconciled(["9S1", "2H0"], ["2H", "JK", "9S", "9S"]), ["9S1", "2H0", "9S0", "JK0"]);
   assert.deepEqual(reconciled(["9S0", "2H0", "9S1"], ["9S", "2H"]), ["9S0", "2H0"]);
+  assert.deepEqual(reconciled(["9S0", "2H0", "9S1"], ["9S", "2H"], ["9S0"]), ["2H0", "9S1"]);
 });
 
 test("a lobby's link carries its key, even with words after it, and an invite keeps the site's path", () => {

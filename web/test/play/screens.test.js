@@ -79,6 +79,8 @@ describe("the table", { skip }, () => {
       await visitAll(others, async (guests) => {
         for (const [i, guest] of guests.entries()) await giveName(guest, i === 0 ? HOSTILE : `Guest ${i}`);
         await host.locator(".guest").nth(3).waitFor();
+        await host.click("#home");
+        await host.click("#to-lobby");
         await host.click("#start");
         const all = [host, ...guests];
         const fingerprints = await Promise.all(all.map((page) => page.innerText(".fingerprint")));
@@ -105,7 +107,7 @@ describe("the table", { skip }, () => {
           await tablet.waitForSelector("#table");
           assert.doesNotMatch(tablet.url(), /copy=/);
           await Promise.all([tablet, ...guests].map((page) => playOn(page)));
-          assert.equal(await verdictOf(tablet), "verified");
+          assert.deepEqual([await verdictOf(tablet), await tablet.isVisible("#rematch")], ["verified", true]);
         });
         await host.reload();
         for (const page of all) assert.equal(await verdictOf(page), "verified");
@@ -148,7 +150,10 @@ describe("the table", { skip }, () => {
       assert.deepEqual([await handOf(page), await page.locator("#hand [aria-pressed=true]").count()], [[first, third, second, ...rest], 0]);
       await page.setViewportSize({ width: 640, height: 360 });
       await assertOnScreen(page, ...WHOLE_TABLE);
+      await page.context().setOffline(true);
       await page.locator("#hand button").nth(1).dragTo(page.locator("#pile"));
+      await page.getByText("No connection").waitFor();
+      await page.context().setOffline(false);
       await page.waitForSelector("[data-stage=draw], #round-end");
       assert.deepEqual(await handOf(page), [first, second, ...rest]);
     });
@@ -185,12 +190,14 @@ describe("the table", { skip }, () => {
       await page.waitForSelector("[data-stage=lay]");
       const total = async () => Number((await page.innerText("#bar strong")).split("/")[0]);
 
+      const order = await handOf(page);
       await pickCards("5H", "6H", "JK");
       await page.tap("#lay");
       assert.deepEqual((await page.locator(".way small").allInnerTexts()).map(plain), ["Joker as 7♥, 18 pts", "Joker as 4♥, 15 pts"]);
       await page.locator(".way").last().tap();
       assert.equal(await total(), 15);
       await page.tap("#undo");
+      assert.deepEqual(await handOf(page), order);
       for (const cards of [["5H", "6H", "7H"], ["7D", "8D", "9D"]]) await pickCards(...cards).then(() => page.tap("#lay"));
       assert.equal(await total(), 42);
       await pickCards("TD");
@@ -242,6 +249,15 @@ describe("the table", { skip }, () => {
       assert.notEqual(host.url(), first);
     });
   });
+
+  test("a clock against computers is shown once the cards are", () =>
+    visit(`${table}#new=local`, { prepare: impatient }, async (page) => {
+      await giveName(page, "South", { rules: { turn_seconds: "15" } });
+      await page.waitForSelector("#lock");
+      assert.equal(await page.locator(".clock").count(), 0);
+      await page.click("#go-on");
+      assert.match(await page.innerText(".at-own .clock"), /^0:\d\d$/);
+    }));
 
   test("Firefox plays a whole game on the server", { skip: !FIREFOX && "firefox-esr is not on PATH" }, async (t) => {
     const firefox = await puppeteer.launch({ browser: "firefox", executablePath: FIREFOX });
