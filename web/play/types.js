@@ -19,6 +19,14 @@
  * @property {Record<string, any>} facts
  * @property {boolean} complete Whether the saved proof is already a `violation` to anyone.
  *
+ * What is known of the game in its operator's ledger. It is a warning at most, and never a verdict.
+ * @typedef {object} Ledger
+ * @property {"none" | "waiting" | "listed" | "left_out"} state `none`: no ledger is known of, or the game has no lock.
+ *   `listed`: there is a good proof of each entry that is due so far. `left_out`: after a fair wait the server still
+ *   answers without one. It becomes `listed` if the proof comes.
+ * @property {string | null} origin The ledger's name. Null if the operator has none, or now denies the one that it had.
+ * @property {string | null} earlierOrigin The one that this device knew before, if it has changed.
+ *
  * All that the table may show of one seat's game. It holds no other seat's hidden card, and no seed or key.
  * @typedef {object} Snapshot
  * @property {string} game
@@ -37,6 +45,7 @@
  * @property {Caught | null} caught
  * @property {import("../src/verification/report.js").Report | null} report The verifier's, on this seat's evidence as of the latest
  *   `score`, `end` or `abort`. It arrives in the same snapshot as that event.
+ * @property {Ledger} ledger
  *
  * A stored game, for the list.
  * @typedef {object} Summary
@@ -52,5 +61,6 @@
  * @property {number[]} winners
  * @property {string | null} verdict Once it is over.
  * @property {string[][]} dealt This seat's hand in each deal whose seed is revealed, even if its round was not finished.
+ * @property {Ledger} ledger
  */
 export {};
