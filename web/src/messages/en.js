@@ -287,6 +287,8 @@ export const catalogue = {
     "key_from_record": "a key is never taken from a record or a link, which anyone can make: get it from a place that you trust",
     "witness_for_key": "this is a witness's key, and not an operator's: give it as a witness",
     "no_witness_key": "this is not a witness's key, or it is cut short or changed: one reads NAME+8 hex digits+44 characters, and an operator's key is not one",
+    "key_for_witness": "this is an operator's key, and not a witness's",
+    "bad_witness_line": "line {line} is not a witness's key, nor a comment after #",
     "no_token": "there is no operator's token: give --token-file, or set FAIRDEAL_TOKEN",
     "token_file": "the operator's token cannot be read from {file}: {why}",
     "token_for_file": "--token-file takes a file's name, and this looks like the token itself: name the api-token file, or set FAIRDEAL_TOKEN",
