@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from fairdeal.core import Fault, OperatorKey, Refused, Untrusted, shuffle
 from fairdeal.hand import DECK, Draw, Meld, Move, Play, Policy, RoundResult, Rules, Step, View, blind_1, register_policy
-from fairdeal.inputs.keys import read_key
+from fairdeal.inputs.keys import WITNESS, read_key
 from fairdeal.verification import Finding, Note, Report, Seat, Verdict, examine, examine_deal
 
 if TYPE_CHECKING:
     from fairdeal.client.client import Client
+    from fairdeal.client.ledger_notes import LedgerCheck
     from fairdeal.client.operator import NewGame, OperatorClient
     from fairdeal.client.player import Player
     from fairdeal.client.remote_dealer import RemoteDealer
@@ -38,6 +39,7 @@ __all__ = [
     "Fault",
     "Finding",
     "Invite",
+    "LedgerCheck",
     "Meld",
     "Move",
     "NewGame",
@@ -72,6 +74,7 @@ __all__ = [
 
 _LOADED_ON_USE = {
     "client.client": ["Client"],
+    "client.ledger_notes": ["LedgerCheck"],
     "client.transport": ["ServiceError"],
     "client.operator": ["NewGame", "OperatorClient"],
     "client.player": ["Player"],
@@ -92,21 +95,25 @@ def verify(
     receipts: bytes | None = None,
     *,
     policies: Mapping[str, Policy] | None = None,
+    witnesses: Iterable[str] = (),
 ) -> Report:
     """Check a record file's bytes against the operator's `keys` and, if given, the bytes of a player's receipts.
 
     Bad data is a verdict, never an exception. A key that is not an operator's key is a `ValueError`.
     `policies`, by name, take the place of those that were registered. A deal is `unreadable`: see `verify_deal`.
+    With `witnesses`, by their keys, a game is `unconfirmed` unless one of them cosigned a ledger that holds it.
     """
-    return examine(data, _checked_call(data, keys, receipts), receipts, policies)[0]
+    return examine(data, _checked_call(data, keys, receipts), receipts, policies, _witness_keys(witnesses))[0]
 
 
-def verify_deal(data: bytes, keys: Iterable[str] = (), seen: bytes | None = None) -> "DealReport":
+def verify_deal(
+    data: bytes, keys: Iterable[str] = (), seen: bytes | None = None, *, witnesses: Iterable[str] = ()
+) -> "DealReport":
     """Check a deal's record against the operator's `keys` and, if given, the bytes of an app's notes.
 
     It says nothing of moves or scores. Bad data is a verdict, as for `verify`, and a whole game is `unreadable`.
     """
-    return examine_deal(data, _checked_call(data, keys, seen), seen)[0]
+    return examine_deal(data, _checked_call(data, keys, seen), seen, _witness_keys(witnesses))[0]
 
 
 def _checked_call(data: bytes, keys: Iterable[str], evidence: bytes | None) -> list[str]:
@@ -116,6 +123,12 @@ def _checked_call(data: bytes, keys: Iterable[str], evidence: bytes | None) -> l
     if isinstance(keys, str):
         raise TypeError("keys is a list of keys: write keys=[key]")
     return [read_key(key) for key in keys]
+
+
+def _witness_keys(witnesses: Iterable[str]) -> list[str]:
+    if isinstance(witnesses, str):
+        raise TypeError("witnesses is a list of keys: write witnesses=[key]")
+    return [read_key(witness, WITNESS) for witness in witnesses]
 
 
 if not TYPE_CHECKING:  # or a type checker would accept any name at all

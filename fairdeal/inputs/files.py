@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from fairdeal.core import MOST_BYTES, operator_bytes
+from fairdeal.core import MOST_BYTES
 from fairdeal.inputs.addresses import is_link
 from fairdeal.inputs.games import without_secrets
-from fairdeal.inputs.keys import read_key, read_keys
+from fairdeal.inputs.keys import OPERATOR, WITNESS, KeyKind, read_key, read_keys
 from fairdeal.inputs.links import SenderSaw
 from fairdeal.inputs.text import BadInput, visible
 from fairdeal.messages import quoted
@@ -27,7 +27,7 @@ class Unavailable(Exception):
 
 
 class BadKey(Exception):
-    """A `--key` that gives no key. The message is safe to show."""
+    """A `--key` or `--witness` that gives no key. The message is safe to show."""
 
 
 def is_file(name: str) -> bool:
@@ -67,28 +67,36 @@ class Source:
 
 def named_keys(arguments: Iterable[str]) -> list[str]:
     """Every key that the `--key` arguments give. Each is a key or a key file, and gives at least one, or `BadKey`."""
-    return [key for number, argument in enumerate(arguments, 1) for key in _keys(number, argument)]
+    return [key for number, argument in enumerate(arguments, 1) for key in _keys(f"--key number {number}", argument)]
 
 
-def _keys(number: int, argument: str) -> list[str]:
-    if operator_bytes(argument):
+def named_witnesses(arguments: Iterable[str]) -> list[str]:
+    """The same for `--witness`."""
+    numbered = enumerate(arguments, 1)
+    return [key for number, argument in numbered for key in _keys(f"--witness number {number}", argument, WITNESS)]
+
+
+def _keys(which: str, argument: str, kind: KeyKind = OPERATOR) -> list[str]:
+    if kind.key_in(argument):
         return [argument]
     try:
-        return keys_in_file(Source(argument).data)
+        return keys_in_file(Source(argument).data, kind)
     except BadInput as error:
         raise BadKey(f"the key file {quoted(argument)}: {error}") from None
     except Unavailable as why:
         try:
-            return [read_key(argument)]
+            return [read_key(argument, kind)]
         except BadInput as error:
-            if error.reason == "no_key" and argument.endswith(_KEY_FILE_ENDINGS):
+            if error.reason == kind.other_kind:
+                raise BadKey(f"{which}: {error}") from None
+            if error.reason == kind.absent and argument.endswith(_KEY_FILE_ENDINGS):
                 raise BadKey(f"the key file {quoted(without_secrets(argument))} cannot be opened: {why}") from None
-            raise BadKey(f"--key number {number}: {error}. Nor can it be opened as a key file: {why}") from None
+            raise BadKey(f"{which}: {error}. Nor can it be opened as a key file: {why}") from None
 
 
-def keys_in_file(data: bytes) -> list[str]:
+def keys_in_file(data: bytes, kind: KeyKind = OPERATOR) -> list[str]:
     """The keys in a key file's bytes, in order, or `BadInput`."""
-    return read_keys(text_of(data), file=True)
+    return read_keys(text_of(data), kind, file=True)
 
 
 def read_token(path: Path | None, default: Path | None = None) -> str:

@@ -1,5 +1,6 @@
 """Verifies the record that a user named, and holds it to the game that they asked for."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,7 +20,9 @@ class Outcome(NamedTuple):
     """None when the verdict is `unreadable`, or the record is not the one asked for."""
 
 
-def check(record: Source, keys: list[str], receipts: Source | None, only: str | None = None) -> Outcome:
+def check(
+    record: Source, keys: list[str], receipts: Source | None, only: str | None = None, witnesses: Collection[str] = ()
+) -> Outcome:
     """`only` is the one kind of record to take, if not either."""
     try:
         data = record.data
@@ -32,10 +35,11 @@ def check(record: Source, keys: list[str], receipts: Source | None, only: str | 
     except Unavailable as why:
         return _not_opened(record.name, f"The receipts file cannot be opened: {why}.", file="receipts")
     saw = record.seen or SenderSaw()
-    report, case = examine_either(data, keys, _linked_evidence(saw) if held is None else held, only)
+    evidence = _linked_evidence(saw) if held is None else held
+    report, case = examine_either(data, keys, evidence, only, witnesses=witnesses)
     if held is not None and saw.receipts and not _shows_fault(report):
         # A file takes the place of a link's receipt, but must not hide a fault that the operator signed in it.
-        linked = examine_either(data, keys, saw.receipts, only)
+        linked = examine_either(data, keys, saw.receipts, only, witnesses=witnesses)
         if _shows_fault(linked[0]) and linked[0].verdict != "mismatch":
             report, case = linked
     if case and record.game not in (None, report.game):

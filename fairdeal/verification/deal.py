@@ -8,7 +8,7 @@ from typing import Any, Literal
 from fairdeal.core import FORMAT, Fault, Json
 from fairdeal.deal import GAME, SEEN, SEEN_FORMAT, DealLog, DealtRound, check_event, deck_name, secret_commitment
 from fairdeal.verification.examination import Examination, Pass, Record, not_a_record, read_object
-from fairdeal.verification.report import Finding, Note, Verdict, finding, note
+from fairdeal.verification.report import Finding, LedgerStatus, Note, Verdict, finding, note
 
 DealVerdict = Literal["deal_verified", "unconfirmed", "mismatch", "violation", "tampered", "unreadable"]
 
@@ -33,6 +33,8 @@ class DealReport:
     seats: tuple[str | None, ...] = ()
     """Each seat's commitment, or None if it gave no secret."""
     rounds: tuple[DealtRound, ...] = field(default=(), repr=False)
+    ledger: LedgerStatus | None = None
+    """As in `Report`."""
 
     def __bool__(self) -> bool:
         return self.verdict == "deal_verified"
@@ -130,6 +132,7 @@ class DealExamination(Examination[DealReport]):
             hand=rules.get("hand"),
             seats=tuple(opening.get("seats", ())),
             rounds=tuple(self.rounds),
+            ledger=self.ledger,
         )
 
     # What follows words the report. None of it can raise a fault, or change the verdict.

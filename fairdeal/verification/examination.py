@@ -4,11 +4,14 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
 from enum import Enum
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from fairdeal.core import FORMAT, Fault, Json, chain_hashes, event_hash, is_signed, is_value, operator_bytes, read_json
 from fairdeal.core.shapes import SIGNATURE
-from fairdeal.verification.report import Finding, Verdict
+from fairdeal.verification.report import Finding, LedgerStatus, Verdict
+
+if TYPE_CHECKING:
+    from fairdeal.ledger import Listing
 
 FORK_FORMAT = f"{FORMAT} fork"
 MOST_EVENTS = 10_000
@@ -132,6 +135,7 @@ class Examination(ABC, Generic[KindsReport]):
         self.hashes: list[str] = []
         self.passed: set[Pass] = set()
         self.fault: Fault | None = None
+        self.listing: Listing | None = None
 
     @abstractmethod
     def authenticate_evidence(self) -> None:
@@ -156,6 +160,21 @@ class Examination(ABC, Generic[KindsReport]):
     @abstractmethod
     def compare_evidence(self) -> None:
         """Pass 5."""
+
+    def check_ledger(self, witnesses: Collection[str]) -> None:
+        """After the passes. The member is outside the seal, so this raises no fault."""
+        if "ledger" in self.record.document:
+            from fairdeal.ledger import listing_of  # a record with none does not wait for this
+
+            self.listing = listing_of(self.record.events, self.record.document["ledger"], self.keys, witnesses)
+
+    @property
+    def ledger(self) -> LedgerStatus | None:
+        if self.fault:
+            return None
+        if not self.listing:
+            return "unproved"
+        return "witnessed" if self.listing.witnessed else "listed"
 
     @abstractmethod
     def doubts(self) -> Iterable[Fault]:

@@ -153,6 +153,7 @@ class HandExamination(Examination[Report]):
             rounds=self.replay.results,
             totals=self.replay.totals,
             winners=self.replay.winners,
+            ledger=self.ledger,
         )
 
     def _follow_face_up(self, deal: int) -> Fault | None:

@@ -9,6 +9,7 @@ from fairdeal.hand import RoundResult, Rules
 from fairdeal.messages import ENGLISH
 
 Verdict = Literal["verified", "unconfirmed", "violation", "tampered", "unreadable"]
+LedgerStatus = Literal["witnessed", "listed", "unproved"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,6 +55,8 @@ class Report:
     rounds: tuple[RoundResult, ...] = field(default=(), repr=False)
     totals: tuple[int, ...] = (0, 0, 0, 0)
     winners: tuple[int, ...] = ()
+    ledger: LedgerStatus | None = None
+    """What the file proves of the game's place in the operator's public ledger. None after a fault."""
 
     def __bool__(self) -> bool:
         return self.verdict == "verified"

@@ -28,15 +28,21 @@ ExaminedGame = tuple[Report, HandExamination | None]
 
 
 def examine(
-    data: bytes, keys: Collection[str], receipts: bytes | None = None, policies: Policies | None = None
+    data: bytes,
+    keys: Collection[str],
+    receipts: bytes | None = None,
+    policies: Policies | None = None,
+    witnesses: Collection[str] = (),
 ) -> ExaminedGame:
-    """A game of Hand, and nothing else. `keys` are those trusted."""
-    return cast(ExaminedGame, examine_either(data, keys, receipts, "hand", policies))
+    """A game of Hand, and nothing else. `keys` and `witnesses` are those trusted."""
+    return cast(ExaminedGame, examine_either(data, keys, receipts, "hand", policies, witnesses))
 
 
-def examine_deal(data: bytes, keys: Collection[str], seen: bytes | None = None) -> "ExaminedDeal":
+def examine_deal(
+    data: bytes, keys: Collection[str], seen: bytes | None = None, witnesses: Collection[str] = ()
+) -> "ExaminedDeal":
     """A deal, and nothing else."""
-    return cast("ExaminedDeal", examine_either(data, keys, seen, "deal"))
+    return cast("ExaminedDeal", examine_either(data, keys, seen, "deal", witnesses=witnesses))
 
 
 def examine_either(
@@ -45,6 +51,7 @@ def examine_either(
     evidence: bytes | None = None,
     only: str | None = None,
     policies: Policies | None = None,
+    witnesses: Collection[str] = (),
 ) -> "ExaminedGame | ExaminedDeal":
     """Whichever kind the record is, or `only` one. A fork file's examination is of its first record."""
     policies, is_deal = known_policies(policies), only == "deal"
@@ -72,7 +79,9 @@ def examine_either(
             run_passes(examination)
     except Fault as fault:
         examination.fault = fault
-    return examination.report(*judge(examination)), examination
+    else:
+        examination.check_ledger(witnesses)
+    return examination.report(*judge(examination, witnesses)), examination
 
 
 def _deals() -> Any:
@@ -98,7 +107,7 @@ def run_passes(examination: Examination[Any]) -> None:
     examination.passed.add(Pass.RECEIPTS)
 
 
-def judge(examination: Examination[Any]) -> tuple[Verdict, list[Finding]]:
+def judge(examination: Examination[Any], witnesses: Collection[str]) -> tuple[Verdict, list[Finding]]:
     """The verdict and its findings. Only a fault in what the operator has signed is held against it."""
     unpinned = [] if examination.keys else [finding(Fault("unpinned_key", "unpinned_key"))]
     if examination.fault and Pass.AUTHENTICATE not in examination.passed:
@@ -107,4 +116,6 @@ def judge(examination: Examination[Any]) -> tuple[Verdict, list[Finding]]:
         placed = finding if examination.fault.code == "fork" else examination.placed  # a fork is no one event's
         return "violation", [placed(examination.fault), *unpinned]
     doubts = [*map(finding, examination.doubts()), *unpinned]
+    if witnesses and examination.ledger != "witnessed":
+        doubts.append(finding(Fault("unwitnessed", "unwitnessed")))
     return ("unconfirmed" if doubts else "verified"), doubts

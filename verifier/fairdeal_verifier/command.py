@@ -7,7 +7,7 @@ from typing import Any
 
 from fairdeal import console
 from fairdeal.console import EXIT_STATUS, NO_REPORT, Parser
-from fairdeal.inputs.files import STANDARD_INPUT, BadKey, Source, is_file, named_keys
+from fairdeal.inputs.files import STANDARD_INPUT, BadKey, Source, is_file, named_keys, named_witnesses
 from fairdeal.inputs.games import without_tokens
 from fairdeal.inputs.records import Outcome, check
 from fairdeal.verification import KINDS
@@ -24,7 +24,7 @@ def run(argv: Sequence[str] | None) -> int:
     statuses = []
     for position, name in enumerate(call.records):
         source = _record(name, call)
-        outcome = check(source, call.keys, receipts, call.only)
+        outcome = check(source, call.keys, receipts, call.only, call.witnesses)
         statuses.append(EXIT_STATUS[outcome.report.verdict])
         gap = "\n" if position else ""
         report = _as_json(outcome, call) if call.json else gap + _as_text(source, outcome, call)
@@ -60,10 +60,10 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """A wrong call ends here, with exit status 2."""
     parser = _parser()
     call = parser.parse_intermixed_args(argv)
-    if [*call.records, *call.key, call.receipts].count(STANDARD_INPUT) > 1:
+    if [*call.records, *call.key, *call.witness, call.receipts].count(STANDARD_INPUT) > 1:
         parser.error("standard input (-) can be read only once")
     try:
-        call.keys = named_keys(call.key)
+        call.keys, call.witnesses = named_keys(call.key), named_witnesses(call.witness)
     except BadKey as error:
         parser.error(str(error))
     return call
@@ -117,6 +117,14 @@ def _parser() -> Parser:
         metavar="KEY_OR_FILE",
         help="the operator's public key, or a file with one key to a line; may be repeated. "
         "Without it no game is verified",
+    )
+    add(
+        "--witness",
+        action="append",
+        default=[],
+        metavar="KEY_OR_FILE",
+        help="the key of a witness that you trust, or a file of them; may be repeated. "
+        "A game is then unconfirmed unless one of them has signed a public ledger that holds it",
     )
     add("--receipts", action=_Once, metavar="FILE", help="your own client's receipts or evidence, or your app's notes")
     add(

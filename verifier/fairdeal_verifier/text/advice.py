@@ -3,6 +3,7 @@
 from fairdeal import DealReport, Report
 from fairdeal.inputs.files import Source
 from fairdeal.verification import HandExamination
+from fairdeal_verifier.text import ledger
 
 _HEADLINES = {
     "verified": "VERIFIED: this game was dealt, played and scored by the rules.",
@@ -55,6 +56,8 @@ _NEXT = {
     "unknown_policy": "Update fairdeal, or ask the operator where that policy is published.",
     "unpinned_key": "Get the operator's public key from a place that you trust, not from this file, "
     "and check again with --key.",
+    "unwitnessed": "Save the record again in a few minutes, since witnesses sign only now and then, and check that "
+    "copy. If nothing changes, ask the operator whether it keeps a ledger, and who its witnesses are.",
 }
 _NEXT_BY_REASON = {
     "fault_in_open_round": "Keep this file unchanged, and send a copy to the operator. Once the round is scored or the "
@@ -120,7 +123,7 @@ def limits(report: Report, case: HandExamination) -> list[str]:
     else:
         yours = "That you played in this game, or were shown these cards. For that, add your own --receipts."
     unpinned = [NOTHING_WITHOUT_KEY] if _is_unpinned(report) else []
-    return [*unpinned, yours, *_LIMITS]
+    return [*unpinned, yours, *_LIMITS, *ledger.limits(report)]
 
 
 def _is_unpinned(report: Report | DealReport) -> bool:

@@ -4,7 +4,7 @@ from fairdeal import DealReport
 from fairdeal.core import Json
 from fairdeal.messages import quoted
 from fairdeal.verification.deal import DealExamination
-from fairdeal_verifier.text import advice
+from fairdeal_verifier.text import advice, ledger
 from fairdeal_verifier.text.layout import Page
 from fairdeal_verifier.text.round_details import show_step, show_steps, show_swaps
 
@@ -33,6 +33,7 @@ def show_deal(page: Page, report: DealReport, case: DealExamination) -> None:
         for note in report.notes:
             if note.code != "other_game_sent":
                 page.say(page.words.note(note.code, note.facts))
+    ledger.show_ledger(page, report, case)
     page.heading("What this does not prove")
     page.columns(("-", limit) for limit in _limits(report, case))
 
@@ -70,7 +71,7 @@ def _limits(report: DealReport, case: DealExamination) -> list[str]:
         yours = "That you were dealt these cards, if the notes came from anyone but your own app."
     else:
         yours = "That you played in this game, or were dealt these cards. For that, add your app's notes as --receipts."
-    return [*unpinned, yours, *_LIMITS]
+    return [*unpinned, yours, *_LIMITS, *ledger.limits(report)]
 
 
 def show_round(page: Page, report: DealReport, detail: Json) -> None:

@@ -12,7 +12,7 @@ from fairdeal.verification import HandExamination, Pass
 from fairdeal.verification.deal import DealExamination
 from fairdeal_verifier.details import details
 from fairdeal_verifier.retelling import Retelling
-from fairdeal_verifier.text import advice, checks, deal, fork, round_details
+from fairdeal_verifier.text import advice, checks, deal, fork, ledger, round_details
 from fairdeal_verifier.text.fault import show_fault
 from fairdeal_verifier.text.identity import show_identity, show_seats
 from fairdeal_verifier.text.layout import Page
@@ -97,6 +97,7 @@ def _show_game(page: Page, report: Report, case: HandExamination, told: Retellin
             else "Sound rounds before the fault"
         )
     show_scores(page, (told or case).replay, heading, names_winners=not case.fault)
+    ledger.show_ledger(page, report, case)
     page.heading("What this does not prove")
     page.columns(("-", limit) for limit in advice.limits(report, case))
 
