@@ -16,18 +16,18 @@ const WORST_FIRST = [1, 2, 3, 0];
 
 /**
  * @param {string} file
- * @param {string[]} keys
+ * @param {{keys: string[], witnesses: string[]}} trusted
  * @param {Uint8Array | Fault | undefined} receipts
  * @param {import("../src/verification/record.js").Kind} [only]
  */
-async function check(file, keys, receipts, only) {
+async function check(file, trusted, receipts, only) {
   const blank = only === "deal" ? blankDealReport : blankReport;
   const notOpened = (/** @type {Fault} */ { code, reason, message }, /** @type {string} */ name, facts = {}) =>
     blank("unreadable", [{ code, event: null, message: `${name} cannot be opened: ${message}.`, reason, facts }]);
   const record = await readBounded(file);
   if (record instanceof Fault) return notOpened(record, "This file");
   if (receipts instanceof Fault) return notOpened(receipts, "The receipts file", { file: "receipts" });
-  return (await examineEither(record, { keys, receipts, only })).report;
+  return (await examineEither(record, { ...trusted, receipts, only })).report;
 }
 
 let readerLeft = false;
@@ -49,11 +49,11 @@ async function main() {
     await print(call.help ? HELP : `fairdeal-verify ${version}`);
     return 0;
   }
-  const keys = await namedKeys(call.keys);
+  const trusted = { keys: await namedKeys("key", call.keys), witnesses: await namedKeys("witness", call.witnesses) };
   const receipts = call.receipts === undefined ? undefined : await readBounded(call.receipts);
   const statuses = new Set();
   for (const name of call.records) {
-    const report = await check(name, keys, receipts, call.only);
+    const report = await check(name, trusted, receipts, call.only);
     const file = existsSync(name) ? name : withoutTokens(withoutSecrets(name), call.records);
     await print(call.json ? inAscii(JSON.stringify({ ...report, file })) : plainReport(file, report));
     statuses.add(STATUS[report.verdict]);

@@ -15,6 +15,12 @@ const HEADLINES = {
   unreadable: "UNREADABLE: nothing was checked.",
 };
 
+const LEDGER = {
+  listed: "Ledger: this game is in the operator's public ledger, so it cannot be left out of an audit unnoticed. No witness that you named has cosigned that ledger.",
+  witnessed: "Ledger: this game is in the operator's public ledger, and a witness that you named has cosigned that ledger.",
+  unproved: "Ledger: this file does not show that the game is in a public ledger. That blames nobody.",
+};
+
 const RULE_BROKEN = "UNCONFIRMED: a rule was visibly broken, in a round whose cards are still secret.";
 
 const NOTHING_COMPARED = "Nothing shows that a player saw these cards. That takes an app's notes of a round that is over, given with --receipts.";
@@ -45,6 +51,7 @@ export function plainReport(file, report) {
     ...(hasFinding(report, "unpinned_key") ? ["Name the operator's key with --key."] : []),
     `File: ${file}`,
     ...(game ? [`Game${claimed}: ${game}`, `Operator${claimed}: ${operator}`] : []),
+    ...(report.ledger ? [LEDGER[report.ledger]] : []),
     ...(isDeal(report) ? dealLines(report, noted) : gameLines(report, noted)),
   ];
   return [broken ? RULE_BROKEN : HEADLINES[verdict], ...lines.map((line) => `  ${printable(line)}`)].join("\n");

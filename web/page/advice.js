@@ -8,7 +8,7 @@ import { isOperators, leadingDoubt } from "./wording.js";
 
 /** @import { AnyResult } from "./types.js" */
 /**
- * @typedef {"retry" | "checkAgain" | "type" | "enterKey" | "dropKey" | "chooseFile" | "addEvidence" | "removeFile" | "theirGame" | "sitesCopy"
+ * @typedef {"retry" | "checkAgain" | "type" | "enterKey" | "dropKey" | "dropWitnesses" | "chooseFile" | "addEvidence" | "removeFile" | "theirGame" | "sitesCopy"
  *   | "back" | "showFault" | "saveProof" | "saveRecord" | "seeCards" | "share"} Step
  * @typedef {[sentence: string, next: string, ...steps: (Step | false)[]]} Words Keys of the page's words. `next` may be empty.
  */
@@ -48,6 +48,7 @@ function doubtWords(result) {
   const kind = "workings" in result ? "deal." : "";
   const code = leadingDoubt(report);
   if (code === "unpinned_key") return [`${kind}verdict.${code}`, ...findKey(result)];
+  if (code === "unwitnessed") return ["verdict.unwitnessed", "next.unwitnessed", page === null ? "chooseFile" : "checkAgain", "dropWitnesses"];
   if (code !== "in_progress") return [`${kind}verdict.${code}`, `next.${code}`, "saveRecord"];
   return frozen ? ["verdict.frozen", "next.frozen", "saveRecord"] : [`${kind}verdict.${code}`, `next.${code}`, page === null ? "chooseFile" : "checkAgain"];
 }

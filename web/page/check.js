@@ -29,8 +29,8 @@ export async function withSitesCopy(given, worker) {
  * @param {Given} given @param {import("./trust.js").Trust} trust @param {Background} worker @param {(fraction: number) => void} onProgress
  * @returns {Promise<import("./types.js").AnyResult>}
  */
-export async function check({ game, things, sawFault }, trust, worker, onProgress) {
-  const outcome = await worker.run("outcomeOf", { game, things, keys: [...trust.sources.keys()] }, onProgress);
+export async function check({ game, things, witnesses, sawFault }, trust, worker, onProgress) {
+  const outcome = await worker.run("outcomeOf", { game, things, witnesses: things[0].from === "sample" ? [] : witnesses, keys: [...trust.sources.keys()] }, onProgress);
   const { report, file } = outcome;
   if (sawFault && file !== null && !showsFault(report)) throw new Problem("needsFile");
   return { ...outcome, trust, sample: report.operator === SAMPLE_KEY, frozen: frozen.has(report.game ?? ""), page: served ? pageAddress : null };

@@ -15,25 +15,29 @@ import { Problem } from "./problem.js";
  *
  * @typedef {{round: number | null, step: number | null}} Place The round that is shown, and the step if its replay is open.
  * @typedef {{kind: "link", game: string, sawFault: boolean, place: Place}} Link
- * @typedef {Thing | Link | {kind: "keys", keys: string[]}} Found
+ * @typedef {Thing | Link | {kind: "keys", keys: string[], witnesses: string[]}} Found
  *
  * @typedef {object} Given
  * @property {string | null} game The one that is open.
  * @property {Thing[]} things Newest first.
  * @property {string[]} keys Those that the player entered. They are no part of a game, and stay.
+ * @property {string[]} witnesses Likewise.
  * @property {boolean} sawFault Whether the game's link says that its sender saw a fault.
  * @property {boolean} setAside Whether opening this game dropped receipts or notes that had been waiting for another.
  */
 
 /** @type {Given} */
-export const NOTHING = { game: null, things: [], keys: [], sawFault: false, setAside: false };
+export const NOTHING = { game: null, things: [], keys: [], witnesses: [], sawFault: false, setAside: false };
+
+/** @param {Given} given @returns {Given} */
+export const keysAlone = ({ keys, witnesses }) => ({ ...NOTHING, keys, witnesses });
 
 /** @type {(given: Given) => boolean} */
 export const hasRecord = ({ game, things }) => things.some((thing) => thing.kind === "record" && thing.game !== null && thing.game === game);
 
 /** @param {Given} given @param {Found[]} found Things given at the same time. @returns {Given} */
 export function adding(given, found) {
-  if (given.things.some(({ from }) => from === "sample")) given = { ...NOTHING, keys: given.keys };
+  if (given.things.some(({ from }) => from === "sample")) given = keysAlone(given);
   const links = found.filter((each) => each.kind === "link");
   const keys = [...new Set(found.flatMap((each) => (each.kind === "keys" ? each.keys : [])))];
   const things = found.filter((each) => "data" in each);
@@ -54,6 +58,7 @@ export function adding(given, found) {
     game,
     things: [...things, ...given.things.filter(isKept)],
     keys: keys.length > 0 ? keys : given.keys,
+    witnesses: [...new Set([...given.witnesses, ...found.flatMap((each) => (each.kind === "keys" ? each.witnesses : []))])],
     sawFault: links.some((link) => link.sawFault) || (given.sawFault && game === given.game),
     setAside: Boolean(opened) && !hasRecord(given) && given.things.some(isWaiting),
   };
@@ -62,5 +67,5 @@ export function adding(given, found) {
 /** Without one thing. The game stays open, unless that was its only file. @param {Given} given @param {Thing} thing @returns {Given} */
 export function removing(given, thing) {
   const rest = { ...given, things: given.things.filter((other) => other !== thing), sawFault: given.sawFault && thing.from !== "link", setAside: false };
-  return thing.game === given.game && thing.from === "file" && !hasRecord(rest) ? { ...NOTHING, keys: given.keys } : rest;
+  return thing.game === given.game && thing.from === "file" && !hasRecord(rest) ? keysAlone(given) : rest;
 }

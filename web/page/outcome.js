@@ -1,5 +1,6 @@
 // Picks, from all that was given, the record and the evidence to hold against it. Then runs the verifier, and keeps what the page shows.
 import { asFault, Fault } from "../src/core/faults.js";
+import { ledgerStatus, originOf } from "../src/ledger/status.js";
 import { excerpt } from "../src/messages/escaping.js";
 import { authenticateRecord } from "../src/verification/record.js";
 import { blankReport, findingOf, isDeal } from "../src/verification/report.js";
@@ -14,12 +15,13 @@ import { recordsIn } from "./recognise.js";
 /** @import { SealedRecord } from "../src/verification/record.js" */
 /** @import { Thing } from "./given.js" */
 /**
- * @typedef {{game: string | null, things: Thing[], keys: string[]}} Job Its things hold at least one record.
+ * @typedef {{game: string | null, things: Thing[], keys: string[], witnesses: string[]}} Job Its things hold at least one record.
  * @typedef {"link" | "file" | "record" | "site"} Source Of receipts or notes. The last is a record that the site sent with them in it.
  *
  * @typedef {object} Subject What was judged.
  * @property {{game: string, at: number | null, names: string[]} | null} identity As the record gives it, authentic or not.
  * @property {number | null} suspect The position of the thing that a `tampered` or `unreadable` verdict is about.
+ * @property {string | null} origin The ledger's name, if the game is proved to be in one.
  * @property {boolean} fromSite Whether the record is the site's copy, and that alone.
  */
 
@@ -49,9 +51,9 @@ async function forkOf(...copies) {
 
 /**
  * The player's newest file if it is damaged, a fork if two copies make one, and otherwise the longest copy.
- * @param {Thing[]} things @returns {Promise<Thing>}
+ * @param {Job} job @returns {Promise<Thing>}
  */
-async function recordToJudge(things) {
+async function recordToJudge({ things, keys, witnesses }) {
   const rank = (/** @type {Thing} */ { from, game }) => (from === "site" ? 2 : game === null ? 0 : 1);
   const files = things.filter(({ kind }) => kind === "record").sort((a, b) => rank(a) - rank(b));
   if (files.length === 1) return files[0];
@@ -62,7 +64,12 @@ async function recordToJudge(things) {
   const isItsStart = (/** @type {SealedRecord} */ { hashes }) => hashes.at(-1) === longest.record.hashes[hashes.length - 1];
   const other = copies.find(({ record }) => record.hashes[0] === longest.record.hashes[0] && !isItsStart(record));
   if (other) return forkOf(longest, other);
-  return copies.find(({ record, file }) => file.from === "site" && record.hashes.at(-1) === longest.record.hashes.at(-1))?.file ?? longest.file;
+  // Of equal copies, the one with the best proofs of the ledger, and then the site's.
+  const equals = copies.filter(({ record }) => record.hashes.at(-1) === longest.record.hashes.at(-1));
+  const worth = async (/** @type {typeof longest} */ { record, file }) =>
+    2 * ["unproved", "listed", "witnessed"].indexOf(await ledgerStatus(record, keys, witnesses)) + Number(file.from === "site");
+  const worths = await Promise.all(equals.map(worth));
+  return equals[worths.indexOf(Math.max(...worths))].file;
 }
 
 /** What can be held against a record, the player's own first. @param {Thing[]} things */
@@ -85,19 +92,19 @@ function identityOf({ events, hashes }) {
  * @param {Job} job @param {(fraction: number) => void} onProgress
  * @returns {Promise<import("./types.js").AnyOutcome>}
  */
-export async function outcomeOf({ game, things, keys }, onProgress) {
-  const record = await recordToJudge(things);
+export async function outcomeOf({ game, things, keys, witnesses }, onProgress) {
+  const record = await recordToJudge({ game, things, keys, witnesses });
   const fromSite = record.from === "site";
   if (fromSite && record.game !== null && record.game !== game) {
     // Nothing about the other game survives, however honest it was.
     const report = blankReport("tampered", [findingOf(new Fault("wrong_game", "not_this_game"))]);
-    return { ...reportAlone(report), identity: null, suspect: things.indexOf(record), fromSite };
+    return { ...reportAlone(report), identity: null, origin: null, suspect: things.indexOf(record), fromSite };
   }
 
   /** @param {Thing} evidence The record itself, for whatever it has inside. */
   async function against(evidence) {
     const receipts = evidence === record ? undefined : evidence.data;
-    return { evidence, ...(await examineEither(record.data, { keys, receipts, onProgress: ({ pass, passes }) => onProgress(pass / (passes + 1)) })) };
+    return { evidence, ...(await examineEither(record.data, { keys, witnesses, receipts, onProgress: ({ pass, passes }) => onProgress(pass / (passes + 1)) })) };
   }
   // One file that is spoiled, or that agrees with the record, must not hide a fault that another shows.
   const [first = record, ...others] = evidenceIn(things);
@@ -118,6 +125,7 @@ export async function outcomeOf({ game, things, keys }, onProgress) {
   const records = record.game === null ? [] : await recordsIn(record.data);
   const subject = {
     identity: records.length > 0 ? identityOf(records[0]) : null,
+    origin: report.ledger && report.ledger !== "unproved" ? originOf(records[0].document.ledger) : null,
     suspect: isSpoiled() ? things.indexOf(blamesEvidence ? evidence : record) : null,
     fromSite,
   };

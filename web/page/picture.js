@@ -70,6 +70,7 @@ export function picture(result, sentence) {
     ...(fault ? [faultName(result, fault), faultPlace(result, fault), ...miscounts(partiesOf(report).seats, fault)] : []).map((text) => ({ text, bold: true, ...tone })),
     ...keyWarnings(result).map((text) => ({ text, ...WARNING })),
     ...checked,
+    { text: result.origin && result.trust.sources.size > 0 ? t("ledgerTitle") : "", end: t(`ledger.${report.ledger ?? "unproved"}`), bold: true },
     ...keySentences(result).map(small),
     { text: invitation(passed), size: 32, bold: true },
     // A link with a receipt or notes in it is too long to type.

@@ -1,6 +1,7 @@
 // The file that gives its receiver the same result.
 import { same } from "../src/core/encoding.js";
 import { MAX_BYTES } from "../src/core/json-parser.js";
+import { readProof } from "../src/ledger/proofs.js";
 import { inAscii } from "../src/messages/escaping.js";
 import { FORK_FORMAT, FORMAT } from "../src/verification/record.js";
 
@@ -16,6 +17,12 @@ import { FORK_FORMAT, FORMAT } from "../src/verification/record.js";
 /** @param {SealedRecord} record */
 const signedPart = ({ events, seal }) => ({ format: FORMAT, events, seal });
 
+/** Only what is a proof, so that junk cannot make the file unreadable. @param {SealedRecord} record */
+function proofsIn({ document: { ledger } }) {
+  const proofs = ["locked", "closed"].flatMap((name) => (readProof(ledger?.[name]) ? [[name, ledger[name]]] : []));
+  return proofs.length > 0 ? Object.fromEntries(proofs) : undefined;
+}
+
 /** In ASCII, which no editor re-encodes, unless that would make it too large to open. @param {object} document */
 function fileOf(document) {
   const text = JSON.stringify(document);
@@ -24,7 +31,7 @@ function fileOf(document) {
 }
 
 /** @param {SealedRecord} record @param {object} evidence Its `receipts` or `seen`, if any. */
-export const recordFile = (record, evidence) => fileOf({ ...signedPart(record), ...evidence });
+export const recordFile = (record, evidence) => fileOf({ ...signedPart(record), ...evidence, ledger: proofsIn(record) });
 
 /** @param {SealedRecord[]} records */
 export const forkFile = (records) => fileOf({ format: FORK_FORMAT, records: records.map(signedPart) });

@@ -3,7 +3,7 @@ import { asFault } from "../src/core/faults.js";
 import { hash } from "../src/core/shapes.js";
 import { SEEN_FORMAT } from "../src/deal/events.js";
 import { readGame } from "../src/inputs/games.js";
-import { readKeys } from "../src/inputs/keys.js";
+import { readEitherKeys } from "../src/inputs/keys.js";
 import { readLink } from "../src/inputs/links.js";
 import { BadInput } from "../src/inputs/text.js";
 import { readFork } from "../src/verification/fork.js";
@@ -82,11 +82,11 @@ export async function recognise(input) {
   if (from === "address") return linkIn(text);
   if (from === "site" || JSON_TEXT.test(text)) return [await fileOf(input)];
 
-  const keys = await attempt(async () => [{ kind: "keys", keys: await readKeys(text, { file: from === "file" }) }]);
+  const keys = await attempt(async () => [{ kind: "keys", ...(await readEitherKeys(text, { file: from === "file" })) }]);
   const link = await attempt(() => linkIn(text));
   // A key file's comments may name games, and a message may hold both a key and a link.
   if (Array.isArray(keys)) return from === "typed" && Array.isArray(link) ? [...keys, ...link] : keys;
-  const asText = await attempt(async () => [{ kind: "keys", keys: await readKeys(text) }]);
+  const asText = await attempt(async () => [{ kind: "keys", ...(await readEitherKeys(text)) }]);
   const meantAsKey = Array.isArray(asText) || !["no_key", "empty", "too_long", "key_from_record"].includes(asText.reason);
   if (meantAsKey || KEY_FILE.test(name)) throw keys;
   if (Array.isArray(link)) return link;

@@ -3,7 +3,7 @@ import { BadInput, cleaned, unspaced } from "../src/inputs/text.js";
 import { Background } from "./background.js";
 import { check, withSitesCopy } from "./check.js";
 import { readFiles } from "./files.js";
-import { adding, hasRecord, NOTHING, removing } from "./given.js";
+import { adding, hasRecord, keysAlone, NOTHING, removing } from "./given.js";
 import { Problem } from "./problem.js";
 import { sample } from "./samples.js";
 import { served } from "./site.js";
@@ -139,7 +139,7 @@ export const remove = (thing) => recheck(removing(state.given, thing));
 /** Closes the game, and opens another. @param {Thing[]} things All of one game, or none. @param {Place} [place] */
 export function open(things, place = START) {
   state.place = place;
-  return recheck({ ...NOTHING, keys: state.given.keys, things, game: things[0]?.game ?? null });
+  return recheck({ ...keysAlone(state.given), things, game: things[0]?.game ?? null });
 }
 
 /** @param {import("./samples.js").SampleName} name @param {Place} [place] */

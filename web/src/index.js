@@ -1,6 +1,6 @@
 import { isObject } from "./core/encoding.js";
 import { requireEd25519 } from "./core/keys.js";
-import { readKey } from "./inputs/keys.js";
+import { readKey, readWitnesses } from "./inputs/keys.js";
 import { examine, examineDeal } from "./verification/verifier.js";
 
 export * from "./app/index.js";
@@ -27,6 +27,7 @@ export { OperatorKey } from "./operator-key.js";
 /**
  * @typedef {object} DealOptions
  * @property {string[]} [keys] The operator keys that the user trusts. With none, no deal is `deal_verified`.
+ * @property {Options["witnesses"]} [witnesses]
  * @property {Uint8Array | string} [seen] An app's notes as JSON, used in place of the record's own.
  * @property {Options["onProgress"]} [onProgress]
  */
@@ -43,10 +44,10 @@ const isFile = (data) => typeof data === "string" || ArrayBuffer.isView(data);
  * @returns {Promise<Report>}
  */
 export async function verify(data, options = {}) {
-  const keys = await checkedCall(data, options);
+  const trusted = await checkedCall(data, options);
   const { receipts, onProgress } = options;
   if (!isFile(receipts ?? "")) throw new TypeError("receipts must be a Uint8Array or a string");
-  return (await examine(data, { keys, receipts, onProgress })).report;
+  return (await examine(data, { ...trusted, receipts, onProgress })).report;
 }
 
 /**
@@ -57,25 +58,28 @@ export async function verify(data, options = {}) {
  * @returns {Promise<DealReport>}
  */
 export async function verifyDeal(data, options = {}) {
-  const keys = await checkedCall(data, options);
+  const trusted = await checkedCall(data, options);
   const { seen, onProgress } = options;
   // Notes under another name would go unchecked, and the verdict would not say so.
-  const unknown = Object.keys(options).find((name) => !["keys", "seen", "onProgress"].includes(name));
-  if (unknown !== undefined) throw new TypeError(`verifyDeal has no option '${unknown}': it takes keys, seen (an app's notes) and onProgress`);
+  const unknown = Object.keys(options).find((name) => !["keys", "witnesses", "seen", "onProgress"].includes(name));
+  if (unknown !== undefined) throw new TypeError(`verifyDeal has no option '${unknown}': it takes keys, witnesses, seen (an app's notes) and onProgress`);
   if (!isFile(seen ?? "")) throw new TypeError("seen must be a Uint8Array or a string, such as JSON.stringify(notes)");
-  return (await examineDeal(data, { keys, receipts: seen, onProgress })).report;
+  return (await examineDeal(data, { ...trusted, receipts: seen, onProgress })).report;
 }
 
 /**
- * The keys, read.
+ * The operators' keys and the witnesses', read.
  * @param {unknown} data
  * @param {unknown} options
  */
 async function checkedCall(data, options) {
   await requireEd25519();
   if (!isObject(options)) throw new TypeError("the options must be an object, such as { keys: [key] }");
-  const { keys = [] } = options;
+  const { keys = [], witnesses = [] } = options;
+  // Under another name they would go unchecked, and the verdict would not say so.
+  if ("witness" in options) throw new TypeError("the option is witnesses, an array");
   if (!isFile(data)) throw new TypeError("the record must be a Uint8Array or a string");
   if (!Array.isArray(keys)) throw new TypeError("keys must be an array of operators' keys");
-  return Promise.all([...keys].map(readKey));
+  if (!Array.isArray(witnesses)) throw new TypeError("witnesses must be an array of witnesses' keys");
+  return { keys: await Promise.all([...keys].map(readKey)), witnesses: (await Promise.all([...witnesses].map((text) => readWitnesses(text)))).flat() };
 }

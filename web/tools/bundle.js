@@ -33,6 +33,9 @@ const trimming = (code) => ({
 /** esbuild drops most comments, but not those inside classes and objects. Each module keeps the line that names it. @param {string} code */
 const withoutComments = (code) => code.replaceAll("/* @__PURE__ */ ", "").replace(/^ {3,}(?:\/\/.*|\/\*(?:(?!\*\/)[^])*\*\/)\n/gm, "");
 
+/** @param {string} code */
+const withTabs = (code) => code.replace(/^(?: {2})+/gm, (spaces) => "\t".repeat(spaces.length / 2 - 1));
+
 /** Each bundled library's copyright, and the MIT licence, which they share. @param {string[]} paths Of the modules. */
 function licencesOf(paths) {
   const libraries = [...new Set(paths.flatMap((path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []))].sort();
@@ -63,7 +66,7 @@ export async function bundle(entry) {
   const { outputFiles, metafile } = await joined((await joined("")).outputFiles[0].text);
   // Arabic stays readable, but invisible characters are spelled out for whoever audits the file.
   const escape = (/** @type {string} */ character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const script = `\n${withoutComments(outputFiles[0].text).replace(/[\u061c\u200b-\u200f\u202a-\u202e\u2066-\u2069]/g, escape)}`;
+  const script = `\n${withTabs(withoutComments(outputFiles[0].text)).replace(/[\u061c\u200b-\u200f\u202a-\u202e\u2066-\u2069]/g, escape)}`;
   if (/<\/script|<!--/i.test(script)) throw new Error(`${entry} holds text that would end its <script> element`);
   return { script, licences: licencesOf(Object.keys(metafile.inputs)) };
 }

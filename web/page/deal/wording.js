@@ -16,7 +16,7 @@ export function caveats(outcome, source = outcome.source) {
   const whose = t(`deal.source.${source ?? "file"}`);
   if (verdict === "mismatch") return source === "file" ? [t("deal.unsigned")] : [t("deal.unsigned"), whose];
   if (verdict !== "deal_verified" && verdict !== "unconfirmed") return [];
-  const all = findings.filter(({ code }) => code !== leadingDoubt(report)).map(({ code }) => t(`deal.verdict.${code}`));
+  const all = findings.filter(({ code }) => code !== leadingDoubt(report)).map(({ code }) => t(code === "unwitnessed" ? "verdict.unwitnessed" : `deal.verdict.${code}`));
   if (hasFinding(report, "in_progress")) all.push(t("deal.live"));
   if (cardsAgree(outcome) && hasGaps(report)) all.push(t("deal.gaps"));
   return source === null ? all : [...all, whose];

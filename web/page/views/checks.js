@@ -19,6 +19,14 @@ export function linesView(result) {
   return panel("lines", t("linesTitle"), h("ul", { class: "lines" }, items), notes);
 }
 
+/** Without a trusted key, a ledger is only as good as the file. @param {import("../types.js").AnyResult} result @param {boolean} hasWitnesses */
+export function ledgerView({ report: { ledger }, origin, trust }, hasWitnesses) {
+  if (!ledger || trust.sources.size === 0) return null;
+  const status = h("p", {}, h("span", { class: `status ${ledger === "unproved" ? "none" : "confirmed"}`, "data-ledger": ledger }, t(`ledger.${ledger}`)));
+  const more = origin && [ledger === "listed" && !hasWitnesses && hint(t("ledger.addWitness")), hint(t("ledger.origin")), h("code", {}, origin)];
+  return panel("ledger", t("ledgerTitle"), status, h("p", {}, t(`ledger.why.${ledger}`)), more);
+}
+
 const GAME_LIMITS = ["peek", "collude", "clock", "abort", "seed", "seat"].map((limit) => `limit.${limit}`);
 
 /** @param {{verdict: string}} report @param {string[]} [limits] Of a record with no violation. */

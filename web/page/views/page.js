@@ -9,7 +9,7 @@ import { dealPanels } from "../deal/views/result.js";
 import { keep } from "../../ui/memory.js";
 import { pageAddress, served } from "../site.js";
 import { openSample, takeFiles, takeText, update } from "../state.js";
-import { limitsView, linesView } from "./checks.js";
+import { ledgerView, limitsView, linesView } from "./checks.js";
 import { faultView } from "./fault.js";
 import { roundsView } from "./rounds.js";
 import { luckView, scoresView } from "./scores.js";
@@ -73,13 +73,14 @@ function answer({ given, place, screen: { progress, problem, result } }) {
   }
   if (!result) {
     const samples = [button(t("sampleHonest"), () => openSample("honest"), { id: "sample-honest" }), button(t("sampleCheat"), () => openSample("cheat"), { id: "sample-cheat" })];
-    return [given.keys.length > 0 && h("div", { role: "status" }, hint(t("keyTaken"))), sourcesView(given), panel("samples", t("samplesTitle"), row(...samples))];
+    return [given.keys.length + given.witnesses.length > 0 && h("div", { role: "status" }, hint(t("keyTaken"))), sourcesView(given), panel("samples", t("samplesTitle"), row(...samples))];
   }
   const advice = adviceOn(result, given.things);
   return [
     verdictView(result, advice, given),
     result.file !== null && ("workings" in result ? dealPanels(result, place) : gamePanels(result, place)),
-    result.report.verdict !== "unreadable" && shareView(result, advice.sentence),
+    !result.sample && ledgerView(result, given.witnesses.length > 0),
+    result.report.verdict !== "unreadable" && shareView(result, advice.sentence, given.witnesses.length > 0),
     sourcesView(given, result),
   ];
 }

@@ -12,8 +12,8 @@ import { fileName, linkTo, LONGEST } from "../sharing.js";
 /** @param {AnyResult} result */
 export const saveFile = (result) => download(new Blob([result.file ?? ""], { type: "application/json" }), fileName(result, "json"));
 
-/** @param {AnyResult} result @param {string} sentence The verdict's. */
-export function shareView(result, sentence) {
+/** @param {AnyResult} result @param {string} sentence The verdict's. @param {boolean} hasWitnesses */
+export function shareView(result, sentence, hasWitnesses) {
   const passed = linkTo(result, LONGEST.link);
   const { link, lacks } = passed;
   const save = async () => download(await picture(result, sentence), fileName(result, "png"));
@@ -25,6 +25,7 @@ export function shareView(result, sentence) {
   return panel(
     "share",
     t("shareTitle"),
+    hasWitnesses && hint(t("share.witness")),
     result.file !== null && [
       h("h3", {}, t("share.file")),
       hint(t(link === null || result.sample ? "share.fileAndKey" : "share.fileHere")),

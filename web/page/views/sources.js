@@ -32,13 +32,14 @@ function forget() {
 }
 
 /** @param {Given} given @param {import("../types.js").AnyResult} [result] */
-export function sourcesView({ game, things, keys }, result) {
+export function sourcesView({ game, things, keys, witnesses }, result) {
   const isSample = things[0]?.from === "sample";
   const used = result ? keysUsed(result) : keys;
   const listed = things.filter(({ from }, i) => from !== "site" || things.findIndex((other) => other.from === "site") === i);
   const buttons = [
     used.length > 0 && result && !isSample && button(t("saveKey"), () => download(new Blob([`${used.join("\n")}\n`]), "operator.pub"), { id: "save-key" }),
     keys.length > 0 && button(t("step.dropKey"), () => recheck({ keys: [] }), { id: "drop-key" }),
+    witnesses.length > 0 && button(t("step.dropWitnesses"), () => recheck({ witnesses: [] }), { id: "drop-witnesses" }),
     remembersKeys() && button(t("forget"), forget, { id: "forget" }),
     (game !== null || things.length > 0) && button(t("closeGame"), () => open([]), { id: "close-game" }),
   ];
@@ -49,6 +50,7 @@ export function sourcesView({ game, things, keys }, result) {
     !isSample && listed.length > 0 && h("ul", { class: "things" }, listed.map(thingView)),
     game !== null && h("p", {}, t("gameId"), h("code", {}, game)),
     h("div", { id: "key-used" }, (result ? keySentences(result) : keys.length > 0 ? [t("keyEntered")] : []).map((sentence) => h("p", {}, sentence)), used.map((key) => h("code", {}, key))),
+    witnesses.length > 0 && h("p", {}, t("witnessesEntered"), witnesses.map((key) => h("code", {}, key))),
     result?.trust.siteDown && hint(t("key.siteDown")),
     keys.length > 0 && !isSample && [!result && rememberTick(keys), hint(t("keyHint"))],
     row(...buttons),

@@ -24,6 +24,7 @@ const STEPS = {
   checkAgain: () => recheck({}, true),
   back: () => recheck(),
   dropKey: () => recheck({ keys: [] }),
+  dropWitnesses: () => recheck({ witnesses: [] }),
   sitesCopy: () => recheck({ sawFault: false }),
   type,
   enterKey: type,

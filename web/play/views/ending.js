@@ -11,7 +11,7 @@ import { call } from "../background.js";
 import { namesOf, rulesOf, seatsOf } from "../board.js";
 import { keepPhrase, readLobby, tellLobby } from "../lobbies.js";
 import { go, lobbyFragment } from "../routes.js";
-import { frame, storageNote, troubleView, useTask } from "./frame.js";
+import { frame, ledgerView, storageNote, troubleView, useTask } from "./frame.js";
 import { sitDown } from "./joining.js";
 import { pastRoundsView, scoresView } from "./scores.js";
 
@@ -86,6 +86,7 @@ export function Ending({ snapshot }) {
       more.map((text) => text && h("p", { class: "theirs" }, text)),
       local && h("p", { class: "warning" }, t("localProof")),
       h("p", { class: "hint theirs" }, namesOf(seats), h("br", {}), dateText(events[0].at), t("comma"), t("shortId", { id: ltr(game.slice(0, 8)) })),
+      ledgerView(snapshot.ledger),
       troubleView(task.trouble),
       ready.length > 0 && h("p", { class: "theirs", role: "status" }, t("readyAgain", { names: namesOf(ready) })),
       row(!caught && (local || lobby) && button(t("rematch"), () => task.run(() => rematch(snapshot)), { id: "rematch", class: "primary" }), save),

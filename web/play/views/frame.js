@@ -3,7 +3,7 @@ import { h } from "preact";
 import { useState } from "preact/hooks";
 
 import { button, hint } from "../../ui/dom.js";
-import { language, t } from "../../ui/language.js";
+import { isolate, language, t } from "../../ui/language.js";
 import { qrOutline } from "../../ui/qr.js";
 import { device } from "../device.js";
 import { go } from "../routes.js";
@@ -28,6 +28,12 @@ export const troubleView = (trouble) => trouble && h("p", { id: "trouble", class
 export const waitingView = (text = t("loading")) => h("div", { class: "panel", role: "status" }, h("p", {}, text), h("progress", { "aria-label": text }));
 
 export const storageNote = () => !device.persists && hint(t("mayDrop"));
+
+/** An operator with no ledger gets no mention. @param {import("../types.js").Ledger} ledger */
+export const ledgerView = ({ state, origin, earlierOrigin }) => [
+  state !== "none" && h("p", { id: "ledger", "data-state": state, class: state === "left_out" ? "warning" : "", role: "status" }, t(`inLedger.${state}`)),
+  earlierOrigin && h("p", { id: "origin", class: "warning theirs" }, t(origin ? "originChanged" : "originGone", { earlier: isolate(earlierOrigin), ...(origin && { origin: isolate(origin) }) })),
+];
 
 /** @param {string} link */
 export function qrView(link) {

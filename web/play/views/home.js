@@ -18,13 +18,16 @@ import { RulesButton } from "./rules.js";
 
 const PAGE_OF_GAMES = 20;
 
+/** @param {Summary["ledger"]} ledger */
+const isDoubtful = ({ state, earlierOrigin }) => state === "left_out" || earlierOrigin !== null;
+
 /** @param {Summary} summary */
 function gameItem(summary) {
-  const { seat, seats, at, state, round, rounds, totals, winners, verdict, local } = summary;
+  const { seat, seats, at, state, round, rounds, totals, winners, verdict, local, ledger } = summary;
   const result = state === "ended" ? t(winners.includes(seat) ? "list.won" : "list.lost", { points: pointsText(totals[seat]) }) : t(state === "aborted" && round === 0 ? "list.neverBegan" : `list.state.${state}`, { round: Math.max(round, 1), rounds });
   const shown = state === "caught" ? "violation" : round > 0 && state !== "lost" && verdict;
   const content = [
-    h("span", { class: "theirs" }, h("strong", {}, result), h("small", {}, namesOf(named(seats).filter((other) => other.seat !== seat))), h("small", {}, dateText(at), local && `${t("comma")}${t("list.local")}`)),
+    h("span", { class: "theirs" }, h("strong", {}, result), h("small", {}, namesOf(named(seats).filter((other) => other.seat !== seat))), h("small", {}, dateText(at), local && `${t("comma")}${t("list.local")}`), isDoubtful(ledger) && h("small", { class: "warning" }, t(ledger.state === "left_out" ? "list.leftOut" : "list.originChanged"))),
     shown && state !== "playing" && h("span", { class: `status ${shown}` }, t(`badge.${shown}`)),
   ];
   return h("li", {}, button(content, () => go(gameFragment(summary))));
@@ -74,6 +77,7 @@ export function Home() {
   return frame(
     null,
     troubleView(trouble),
+    games.some(({ ledger }) => isDoubtful(ledger)) && h("p", { id: "ledger-warning", class: "warning" }, t("seeMarkedGames")),
     lobby?.state === "waiting" && row(button(h("span", { class: "theirs" }, t("backToLobby", { names: namesOf(lobby.guests) })), () => go(lobbyFragment(lobby.lobby, lobby.operator)), { id: "to-lobby" })),
     playing.length > 0 && panel("playing", t("carryOn"), h("ul", { class: "games" }, playing.map(gameItem))),
     h(

@@ -12,7 +12,7 @@ import { guestToCopy } from "../lobbies.js";
 import { pace, PACES } from "../pacing.js";
 import { go } from "../routes.js";
 import { saveEvidence } from "./ending.js";
-import { languageButton, qrView, storageNote, troubleView, useTask } from "./frame.js";
+import { languageButton, ledgerView, qrView, storageNote, troubleView, useTask } from "./frame.js";
 import { pastRoundsView, scoresView } from "./scores.js";
 
 /** @typedef {{snapshot: import("../types.js").Snapshot, board: import("../board.js").Board}} Props */
@@ -63,6 +63,7 @@ function Choices({ snapshot, board, close }) {
       row(button(t("saveEvidence"), () => task.run(() => saveEvidence(snapshot)), { id: "save-evidence" })),
       hint(t("evidenceIsLive")),
     ],
+    ledgerView(snapshot.ledger),
     storageNote(),
     hint(t(snapshot.local ? "localProof" : "tableHonesty")),
   ];

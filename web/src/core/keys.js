@@ -38,10 +38,13 @@ export async function importKey(hex) {
  * @param {unknown} value
  * @param {string} sig 64 bytes in hex.
  */
-export async function isSigned(key, tag, value, sig) {
+export const isSigned = (key, tag, value, sig) => isSignature(key, encode(tag, value), sig);
+
+/** The same, of any message. @param {PublicKey | null} key @param {Uint8Array<ArrayBuffer>} message @param {string} sig */
+export async function isSignature(key, message, sig) {
   const bytes = fromHex(sig);
   if (!key || isWeak(bytes.subarray(0, 32)) || littleEndian(bytes.subarray(32)) >= GROUP_ORDER) return false;
-  return key(encode(tag, value), bytes);
+  return key(message, bytes);
 }
 
 /** @param {string} secret 32 bytes in hex. */
@@ -67,26 +70,34 @@ export async function requireEd25519() {
 /** The name in the key of a game that a player's own device ran. */
 export const LOCAL_OPERATOR = "this-device";
 
-const OPERATOR_KEY = /^([!-*,-~]{1,128})\+[0-9a-f]{8}\+([A-Za-z0-9+/]{44})$/;
+/** A signed note's signature types. */
+const TYPES = { operator: 0x01, witness: 0x04 };
+const VERIFIER_KEY = /^([!-*,-~]{1,128})\+[0-9a-f]{8}\+([A-Za-z0-9+/]{44})$/;
 
 /**
- * @param {unknown} text
- * @returns {Promise<string | null>} The public key in hex, or null unless `text` is an operator's key with the right id.
+ * @param {unknown} text @param {number} type
+ * @returns {Promise<string | null>} The public key in hex, or null unless `text` is a key of that type with the right id.
  */
-export async function parseOperatorKey(text) {
-  const match = typeof text === "string" && OPERATOR_KEY.exec(text);
+async function parseKey(text, type) {
+  const match = typeof text === "string" && VERIFIER_KEY.exec(text);
   if (!match) return null;
   const publicKey = toHex(fromBase64(match[2]).subarray(1));
-  return (await writeOperatorKey(match[1], publicKey)) === text ? publicKey : null;
+  return (await writeOperatorKey(match[1], publicKey, type)) === text ? publicKey : null;
 }
+
+/** @param {unknown} text */
+export const parseOperatorKey = (text) => parseKey(text, TYPES.operator);
+
+/** @param {unknown} text */
+export const parseWitnessKey = (text) => parseKey(text, TYPES.witness);
 
 /**
  * An operator's key as it is published.
  * @param {string} name
  * @param {string} publicKey 32 bytes in hex.
  */
-export async function writeOperatorKey(name, publicKey) {
-  const typed = String.fromCharCode(1, ...fromHex(publicKey));
+export async function writeOperatorKey(name, publicKey, type = TYPES.operator) {
+  const typed = String.fromCharCode(type, ...fromHex(publicKey));
   const hashed = Uint8Array.from(`${name}\n${typed}`, (letter) => letter.charCodeAt(0));
   return `${name}+${(await sha256Hex(hashed)).slice(0, 8)}+${btoa(typed)}`;
 }

@@ -1,11 +1,11 @@
-// Finds operators' keys in pasted text and in key files. No message repeats the text: it may be a secret key.
-import { parseOperatorKey } from "../core/keys.js";
+// Finds operators' and witnesses' keys in pasted text and in key files. No message repeats the text: it may be a secret key.
+import { parseOperatorKey, parseWitnessKey } from "../core/keys.js";
 import { asciiDigits, BadInput, cleaned, unspaced } from "./text.js";
 
 /** From a `#` that starts a word or a quotation, ends a word, or follows a key. One inside a name starts none. */
 const COMMENT = /(?:^|[ "“]|([A-Za-z0-9+/]{44}))#.*|# .*/;
 /** All that a key file may hold beside keys and comments. Other words could be saying not to trust a key. */
-const LABEL = /^(?:[\s\0"'`<>()[\]*“”„‘’«».,:=•-]|operator(?:['’]s)?|public|keys?|our|the|(?:ال)?مفتاح|المشغّ?ل|العام)*$/i;
+const LABEL = /^(?:[\s\0"'`<>()[\]*“”„‘’«».,:=•-]|(?:operator|witness)(?:['’]s)?|public|keys?|our|the|(?:ال)?مفتاح|المشغّ?ل|الشاهد|العام)*$/i;
 /** White space, or the hyphen with which a PDF ends a line. */
 const GAP = /(?:-\n)?\s*/.source;
 /** A key's id and bytes, perhaps broken by such gaps. */
@@ -13,7 +13,7 @@ const AFTER_NAME = new RegExp(`\\+(?:${GAP}[0-9a-f]){8}${GAP}\\+(?:${GAP}[A-Za-z
 /** The link that mail, Markdown or Slack makes of a key's name. Slack's holds the name. */
 const LINK_ON_NAME = /\]? ?[<(]https?:\/\/[^\s|>)]{1,140}(?:\|([^\s>]{1,140}))?[>)](?=\+)/g;
 /** A key's id and bytes, after a form has turned each + into a space. */
-const LOST_PLUSES = /([^\s+])( [0-9a-f]{8} A[Q-Za-f][A-Za-z0-9/ ]{42})(?![A-Za-z0-9+/])/g;
+const LOST_PLUSES = /([^\s+])( [0-9a-f]{8} (?:A[Q-Za-f]|B[A-P])[A-Za-z0-9/ ]{42})(?![A-Za-z0-9+/])/g;
 /** The member of a record that holds its key. */
 const IN_RECORD = /"operator\\?"\s*:/;
 /** What a damaged key leaves behind. */
@@ -32,19 +32,45 @@ export async function readKey(text) {
   return key;
 }
 
+/** @param {string} word */
+const isKey = async (word) => Boolean((await parseOperatorKey(word)) ?? (await parseWitnessKey(word)));
+
+/** Every operator's key in the text, as `readEitherKeys` finds them. @param {string} text */
+export async function readKeys(text, { file = false } = {}) {
+  const { keys, witnesses } = await readEitherKeys(text, { file });
+  if (witnesses.length > 0) throw new BadInput("witness_for_key");
+  return keys;
+}
+
+/** Likewise for witnesses' keys. @param {unknown} text */
+export async function readWitnesses(text, { file = false } = {}) {
+  const found = await readEitherKeys(String(text), { file }).catch((error) => {
+    if (!["no_key", "damaged_key"].includes(error.reason)) throw error;
+  });
+  if (!found || found.keys.length > 0) throw new BadInput("no_witness_key");
+  return found.witnesses;
+}
+
+/** The operators' keys and the witnesses'. @param {string} text */
+export async function readEitherKeys(text, { file = false } = {}) {
+  const all = await findKeys(text, file);
+  const areWitnesses = await Promise.all(all.map(parseWitnessKey));
+  return { keys: all.filter((_, i) => !areWitnesses[i]), witnesses: all.filter((_, i) => areWitnesses[i]) };
+}
+
 /**
  * Every key in the text, in order: at least one. Keys may be quoted, labelled or wrapped, and `#` starts a comment.
  * A damaged key is never skipped. Nor are other words, in a `file` or among several keys: they may disown a key.
- * @param {string} text
+ * @param {string} text @param {boolean} file
  * @returns {Promise<string[]>}
  */
-export async function readKeys(text, { file = false } = {}) {
+async function findKeys(text, file) {
   const words = text.trim().split(/\s+/);
   if (await areKeys(words)) return words;
   if (text.includes("PRIVATE KEY-----")) throw new BadInput("secret_key");
   if (IN_RECORD.test(text)) throw new BadInput("key_from_record");
   const lines = asciiDigits(cleaned(text)).replaceAll(FOUND, " ").split("\n");
-  const uncommented = lines.map(async (line) => ((await parseOperatorKey(line.trim())) ? line : line.replace(COMMENT, "$1")));
+  const uncommented = lines.map(async (line) => ((await isKey(line.trim())) ? line : line.replace(COMMENT, "$1")));
   text = (await Promise.all(uncommented)).join("\n").replace(LINK_ON_NAME, "$1");
   text = text.replace(LOST_PLUSES, (_, last, tail) => last + tail.replaceAll(" ", "+"));
   const { keys, rest } = await takeKeys(text);
@@ -58,7 +84,7 @@ export async function readKeys(text, { file = false } = {}) {
 
 /** @param {string[]} words */
 async function areKeys(words) {
-  for (const word of new Set(words)) if (!(await parseOperatorKey(word))) return false;
+  for (const word of new Set(words)) if (!(await isKey(word))) return false;
   return true;
 }
 
@@ -86,7 +112,7 @@ async function takeKeys(text) {
 async function confirmed(name, tail) {
   for (const reading of new Set([name, name.replaceAll("-\n", ""), name[0].toLowerCase() + name.slice(1)])) {
     const key = unspaced(reading + tail.replaceAll("-", ""));
-    if (await parseOperatorKey(key)) return key;
+    if (await isKey(key)) return key;
   }
   return null;
 }

@@ -4,6 +4,7 @@ import { ENGLISH } from "../messages/formatter.js";
 /** @import { Fault } from "../core/faults.js" */
 /** @import { DealtRound } from "../deal/log.js" */
 /** @import { RoundReport, Rules } from "../hand/typedefs.js" */
+/** @import { LedgerStatus } from "../ledger/status.js" */
 /** @import { Facts } from "../messages/formatter.js" */
 /** @typedef {{code: string, event: number | null, message: string, reason: string, facts: Facts}} Finding */
 /** @typedef {{code: string, message: string, facts: Facts}} Note */
@@ -20,6 +21,7 @@ import { ENGLISH } from "../messages/formatter.js";
  * @property {RoundReport[]} rounds
  * @property {number[]} totals
  * @property {number[]} winners
+ * @property {LedgerStatus | null} ledger Null after a fault.
  */
 /** @typedef {Exclude<Verdict, "verified"> | "deal_verified" | "mismatch"} DealVerdict */
 /**
@@ -40,6 +42,7 @@ import { ENGLISH } from "../messages/formatter.js";
  * @property {DealtRound[]} rounds
  * @property {never[]} totals
  * @property {never[]} winners
+ * @property {LedgerStatus | null} ledger Null after a fault.
  */
 
 /**
@@ -57,7 +60,7 @@ export function findingOf({ code, event, reason, facts }, formatter = ENGLISH) {
  * @returns {Report}
  */
 export function blankReport(verdict, findings) {
-  const nothing = { notes: [], rules: null, seats: [], rounds: [], totals: [0, 0, 0, 0], winners: [] };
+  const nothing = { notes: [], rules: null, seats: [], rounds: [], totals: [0, 0, 0, 0], winners: [], ledger: null };
   return { verdict, game: null, operator: null, findings, ...nothing };
 }
 
@@ -69,7 +72,7 @@ export function blankReport(verdict, findings) {
  */
 export function blankDealReport(verdict, findings) {
   const table = { title: null, deck: [], deck_name: null, hand: null, seats: [] };
-  return { verdict, kind: "deal", game: null, operator: null, findings, notes: [], ...table, rounds: [], totals: [], winners: [] };
+  return { verdict, kind: "deal", game: null, operator: null, findings, notes: [], ...table, rounds: [], totals: [], winners: [], ledger: null };
 }
 
 /** @type {(report: Report | DealReport) => report is DealReport} */

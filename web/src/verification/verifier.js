@@ -1,6 +1,7 @@
 // Runs the five passes in order, and gives the verdict: protocol.md section 8 and deal.md section 4.
 import { asFault, Fault } from "../core/faults.js";
 import { requireEd25519 } from "../core/keys.js";
+import { ledgerStatus } from "../ledger/status.js";
 import { Formatter } from "../messages/formatter.js";
 import { DealExamination } from "./deal.js";
 import { examineFork, readFork } from "./fork.js";
@@ -15,6 +16,7 @@ import { blankDealReport, blankReport, findingOf } from "./report.js";
 /**
  * @typedef {object} Options
  * @property {string[]} [keys] The operator keys that the user trusts. With none, no game is `verified`.
+ * @property {string[]} [witnesses] Witnesses' keys. With any, a game is `unconfirmed` unless one has cosigned its place in the ledger.
  * @property {Uint8Array | string} [receipts] A receipts or evidence file, used in place of the record's own receipts.
  * @property {(progress: {pass: number, passes: number}) => void} [onProgress] Called as each pass, from 1, begins.
  */
@@ -42,7 +44,7 @@ export const examineDeal = (data, options) => /** @type {Promise<ExaminedDeal>} 
  * @param {Options & {only?: Kind | null}} [options] Each key is written exactly as in a record. For a deal, `receipts` is the app's notes.
  * @returns {Promise<ExaminedGame | ExaminedDeal>}
  */
-export async function examineEither(data, { keys = [], receipts, only, onProgress } = {}) {
+export async function examineEither(data, { keys = [], witnesses = [], receipts, only, onProgress } = {}) {
   await requireEd25519();
   const begin = (/** @type {number} */ pass) => onProgress?.({ pass, passes: 5 });
   let examination, fork;
@@ -63,12 +65,14 @@ export async function examineEither(data, { keys = [], receipts, only, onProgres
   begin(2);
   examination.fault = await (fork ? examineFork(examination, fork, keys) : runPasses(examination, keys, begin)).then(() => null, asFault);
   const keyNamed = keys.length > 0;
+  const ledger = examination.fault ? null : await ledgerStatus(examination.record, keys, witnesses);
+  const isUnwitnessed = witnesses.length > 0 && ledger !== "witnessed";
   if (examination instanceof DealExamination) {
-    const [verdict, faults] = judgeDeal(examination, keyNamed);
-    return { report: { verdict, kind: "deal", ...worded(examination, faults, keyNamed), ...examination.figures() }, examination, fork };
+    const [verdict, faults] = judgeDeal(examination, keyNamed, isUnwitnessed);
+    return { report: { verdict, kind: "deal", ...worded(examination, faults, keyNamed), ...examination.figures(), ledger }, examination, fork };
   }
-  const [verdict, faults] = judge(examination, keyNamed);
-  return { report: { verdict, ...worded(examination, faults, keyNamed), ...examination.figures() }, examination, fork };
+  const [verdict, faults] = judge(examination, keyNamed, isUnwitnessed);
+  return { report: { verdict, ...worded(examination, faults, keyNamed), ...examination.figures(), ledger }, examination, fork };
 }
 
 /**
@@ -99,14 +103,15 @@ async function runPasses(examination, keys, begin) {
  * The verdict and its findings. Only a fault in what the operator has signed is held against it.
  * @param {Examination} examination
  * @param {boolean} keyNamed
+ * @param {boolean} isUnwitnessed
  * @returns {[Verdict, Fault[]]}
  */
-function judge(examination, keyNamed) {
+function judge(examination, keyNamed, isUnwitnessed) {
   const { fault, passed } = examination;
   const unpinned = keyNamed ? [] : [new Fault("unpinned_key", "unpinned_key")];
   if (fault && passed < 2) return ["tampered", [fault]];
   if (fault) return ["violation", [fault, ...unpinned]];
-  const doubts = [...examination.doubts(), ...unpinned];
+  const doubts = [...examination.doubts(), ...unpinned, ...(isUnwitnessed ? [new Fault("unwitnessed", "unwitnessed")] : [])];
   return [doubts.length > 0 ? "unconfirmed" : "verified", doubts];
 }
 
@@ -114,11 +119,12 @@ function judge(examination, keyNamed) {
  * A deal is never `verified`, which promises moves and scores. Its notes are unsigned, so they prove no violation.
  * @param {DealExamination} examination
  * @param {boolean} keyNamed
+ * @param {boolean} isUnwitnessed
  * @returns {[DealVerdict, Fault[]]}
  */
-function judgeDeal(examination, keyNamed) {
+function judgeDeal(examination, keyNamed, isUnwitnessed) {
   if (examination.fault && examination.passed === 4) return ["mismatch", [examination.fault]];
-  const [verdict, faults] = judge(examination, keyNamed);
+  const [verdict, faults] = judge(examination, keyNamed, isUnwitnessed);
   return [verdict === "verified" ? "deal_verified" : verdict, faults];
 }
 

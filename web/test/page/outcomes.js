@@ -25,7 +25,8 @@ export async function resultOf(given, keys) {
   return { ...outcome, trust, sample: false, frozen: false, page: "https://a.example/verify", things: given.things };
 }
 
-export const resultFor = async ({ data, keys, receipts }) => resultOf(await givenAfter([data, receipts].filter((each) => each !== undefined).map((each) => file(each))), keys);
+export const resultFor = async ({ data, keys, receipts, witnesses = [] }) =>
+  resultOf(await givenAfter([data, receipts, ...witnesses].filter((each) => each !== undefined).map((each) => file(each))), keys);
 
 /** A published case. The browser's FileReader is what decodes UTF-16. */
 export function caseOf(name) {

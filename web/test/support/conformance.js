@@ -26,3 +26,11 @@ export function narrowed(got, expected) {
 
 /** A turn that was timed out after 1 ms, in a round whose seed is withheld. */
 export const EARLY_TIMEOUT = { record: textOf("web/test/data/early-timeout.json"), key: textOf("web/test/data/early-timeout.pub").trim() };
+
+/** By name, each with its files read. */
+export const LEDGER_CASES = Object.fromEntries(
+  linesOf("conformance/ledger/cases.jsonl").map(({ name, record, receipts, witnesses = [], ...rest }) => {
+    const path = pathOf(`conformance/ledger/${record}`);
+    return [name, { ...rest, witnesses, path, data: readFileSync(path), receipts: receipts ? readFileSync(pathOf(`conformance/ledger/${receipts}`)) : undefined }];
+  }),
+);
