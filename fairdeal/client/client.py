@@ -8,6 +8,8 @@ from typing import Final, Self
 from fairdeal.client.answers import is_logged
 from fairdeal.client.following import Follower
 from fairdeal.client.http import PATIENCE, Service, answer
+from fairdeal.client.ledger_notes import LedgerCheck
+from fairdeal.client.ledger_watch import LONGEST_CHECK, LedgerWatch
 from fairdeal.client.player import Player
 from fairdeal.client.saved_seats import Folder, SavedSeat, SeatFiles
 from fairdeal.client.transport import ServiceError
@@ -30,6 +32,7 @@ class Client(AbstractContextManager["Client"]):
 
     def __init__(self, saved: SavedSeat, files: SeatFiles, service: Service) -> None:
         self._invite, self._files, self._follower = saved.invite, files, Follower(saved, files, service)
+        self._saved, self._ledger = saved, LedgerWatch(saved, files, service, self._follower)
         self.player: Final = saved.player
         """To read from: `view()`, `table()`, `due`, `rules`, `finished`, `verify()`."""
 
@@ -101,8 +104,10 @@ class Client(AbstractContextManager["Client"]):
     def __repr__(self) -> str:
         return f"<Client in seat {self.player.seat} of {self.player.game}>"
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, failure: object, *_: object) -> None:
+        with closing(self):
+            if self.player.finished and not failure:
+                self._ledger.join(LONGEST_CHECK)
 
     @property
     def evidence_path(self) -> Path:
@@ -115,6 +120,17 @@ class Client(AbstractContextManager["Client"]):
         """Of the running turn, whoever's it is, by the server's clock. None if no clock is running."""
         return self._follower.seconds_left
 
+    @property
+    def ledger(self) -> LedgerCheck:
+        """What is known so far of the game in its operator's ledger. It is checked in the background."""
+        return self._saved.ledger_check()
+
+    def check_ledger(self, seconds: float = LONGEST_CHECK) -> LedgerCheck:
+        """Ask now, and give `ledger` once it is settled, or after `seconds`. A failed request is no error."""
+        if not seconds >= 0:
+            raise ValueError("seconds must be 0 or more")
+        return self._ledger.check(min(seconds, LONGEST_WAIT))
+
     def wait(self, seconds: float = 25) -> list[Json]:
         """The new events, as soon as there are any, or none after `seconds`, which is at most 30."""
         if not seconds >= 0:
@@ -126,7 +142,7 @@ class Client(AbstractContextManager["Client"]):
             self._do_what_is_due()
         if not self._follower.unreported:
             self._follower.check_not_frozen()
-        return self._follower.report()
+        return self._report()
 
     def move(self, move: Move) -> list[Json]:
         """Make a move in the turn that is running now. If it is illegal, or the turn ends first, it is `Refused`."""
@@ -138,21 +154,25 @@ class Client(AbstractContextManager["Client"]):
             return self.player.move(move)
 
         self._submit(sign)
-        return self._follower.report()
+        return self._report()
 
     def leave(self) -> list[Json]:
         """Let the stand-in play this seat. If it does already, nothing is sent."""
         self._submit(lambda: None if self.player.away else self.player.leave())
-        return self._follower.report()
+        return self._report()
 
     def come_back(self) -> list[Json]:
         """Take the seat back from the stand-in."""
         self._submit(self.player.come_back)
-        return self._follower.report()
+        return self._report()
 
     def close(self) -> None:
         """Let go of the files and the connections. The game goes on, and the seat can be resumed."""
         self._follower.close()
+
+    def _report(self) -> list[Json]:
+        self._ledger.follow()
+        return self._follower.report()
 
     def _start(self) -> None:
         if self.player.caught:
@@ -161,6 +181,7 @@ class Client(AbstractContextManager["Client"]):
         if self.player.seated and not self.player.finished:
             self._follower.look()
         self._do_what_is_due()
+        self._ledger.follow()
 
     def _do_what_is_due(self) -> None:
         player = self.player

@@ -6,6 +6,7 @@ from collections import deque
 from contextlib import suppress
 
 from fairdeal.client.http import LOSSES, Service, answer
+from fairdeal.client.ledger_notes import Notes
 from fairdeal.client.saved_seats import SavedSeat, SeatFiles
 from fairdeal.client.stream import MOST_UNREAD, Stream
 from fairdeal.client.transport import ServiceError
@@ -32,7 +33,7 @@ class Follower:
         self._is_lost = False
         """The server's last word was that it lacks the game or the seat. That is unsigned, so it is asked again."""
         self._deadline: object = None
-        self._stored: tuple[bytes, bool] | None = None
+        self._stored: tuple[bytes, Notes, bool] | None = None
         self._closed = False
         self._stream, self._server_streams = Stream(service.transport), False
         self._checked: deque[tuple[object, Json]] = deque(maxlen=MOST_UNREAD)
@@ -100,7 +101,10 @@ class Follower:
 
     def read_record(self) -> Json:
         """Take in the public record, and return it."""
-        return self._receive(self._service.record(self._player.game), is_view=False)
+        return self.take_record(self._service.record(self._player.game))
+
+    def take_record(self, body: bytes) -> Json:
+        return self._receive(body, is_view=False)
 
     def report(self) -> list[Json]:
         """The events that no call has returned yet."""
@@ -110,7 +114,7 @@ class Follower:
 
     def store(self) -> None:
         """Write the seat's state if it has changed, or if the last attempt failed."""
-        state = (self._player.save(), self._has_stopped)
+        state = (self._player.save(), self._saved.notes, self._has_stopped)
         if state != self._stored:
             self._files.write(self._saved)
             if self._has_stopped:

@@ -7,6 +7,7 @@ from copy import copy
 from typing import Self
 
 from fairdeal.client.answers import Answer, Trusted
+from fairdeal.client.ledger_proofs import NO_PROOFS, proofs_in
 from fairdeal.core import FORMAT, MOST_BYTES, Fault, Json, Untrusted, file_bytes, read_json
 from fairdeal.core.json_parser import MOST_DEPTH
 from fairdeal.hand import Game, Policies
@@ -28,6 +29,7 @@ class History:
         self.seal = ""
         self.receipts: list[Json] = []
         """In order: the first for each hand, and the latest."""
+        self.ledger = NO_PROOFS
         self.game = Game(policies=policies)
         self.caught: Fault | None = None
         self.proof: Json | None = None
@@ -43,7 +45,8 @@ class History:
         return self.receipts[-1]["hand"] if self.receipts and self.receipts[-1]["n"] == self.last else None
 
     def evidence(self) -> Json:
-        return self.proof or _file(self.events, self.seal, self.receipts)
+        ledger = {"ledger": self.ledger.texts} if self.ledger.texts else {}
+        return self.proof or _file(self.events, self.seal, self.receipts) | ledger
 
     def examine(self, file: Json) -> tuple[Report, HandExamination | None]:
         return examine(file_bytes(file), [self.trusted.operator], policies=self.policies)
@@ -65,6 +68,14 @@ class History:
         except Fault as fault:
             return self._with_proof(fault, self._files_with(answer))
 
+    def with_ledger(self, ledger: object) -> Self:
+        """This history with a record's proofs, if they are good and better than those that it has."""
+        if not (found := proofs_in(ledger, self.events)).improve_on(self.ledger):
+            return self
+        history = copy(self)
+        history.ledger = found
+        return history
+
     def restored(self, evidence: Json, caught: Fault | None) -> Self:
         """The history whose evidence was saved. It passed these checks once, so a fault in it now is damage."""
         record = self.trusted.authenticate({name: evidence[name] for name in ("events", "seal")})
@@ -78,7 +89,7 @@ class History:
             return self._extended_while_sound(record)._with_proof(caught, [evidence])
         history = self._extended(record)
         history.receipts = receipts
-        return history
+        return history.with_ledger(evidence.get("ledger"))
 
     def _with_proof(self, caught: Fault | None, files: list[Json]) -> Self:
         """The proof is the first file that is a violation, or else the first that a verifier can read."""

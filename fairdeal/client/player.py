@@ -185,6 +185,7 @@ class Player:
     def receive(self, message: Json) -> list[Json]:
         """Check and keep a view or a record, and return its new events. Raises `Untrusted` if a check fails.
 
+        A record's `ledger` is kept with the evidence, as far as it verifies and is better than what is held.
         Once the operator is caught it always raises, but a record that completes the proof becomes the evidence.
         """
         with self.mutex:
@@ -196,7 +197,7 @@ class Player:
             if not history.caught and any(receipt["key"] != self._key for receipt in answer.receipts):
                 # Someone else used the invite, or the operator took the seat. Nothing tells the two apart.
                 raise Untrusted("wrong_seat", "not_your_key", seat=self.seat)
-            self._history = history
+            self._history = history.with_ledger(message.get("ledger"))
             self._check_not_caught()
             return self.events(after=before)
 
@@ -294,3 +295,13 @@ class Player:
             raise ValueError("its secret is not the one that it joined with")
         if self.seated and self._history.game.log.seats[self.seat].commitment != self._commitment():
             raise ValueError("its seed and phrase are not the ones that it joined with")
+
+
+def history_of(player: Player) -> History:
+    return player._history
+
+
+def keep_proofs(player: Player, ledger: object) -> None:
+    """Take a record's proofs and not its events, which would come with no receipt."""
+    with player.mutex:
+        player._history = player._history.with_ledger(ledger)

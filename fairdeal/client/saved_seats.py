@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Self
 
 from fairdeal.client.history import MOST_STATE_BYTES, read_state
-from fairdeal.client.player import Player
+from fairdeal.client.ledger_notes import ALL_ENTRIES, LedgerCheck, Notes
+from fairdeal.client.player import Player, history_of
 from fairdeal.core import Fault, Json, Untrusted, file_bytes
 from fairdeal.core.shapes import HASH
 from fairdeal.files import make_private, write_private
@@ -46,6 +47,32 @@ class SavedSeat:
     server: str
     invite: str = field(repr=False)
     player: Player
+    notes: Notes = field(default_factory=Notes)
+
+    @property
+    def entries_due(self) -> int:
+        """How many entries the game should have in a ledger by now."""
+        log = history_of(self.player).game.log
+        return 1 + log.is_closed if log.lock else 0
+
+    @property
+    def entries_proved(self) -> int:
+        return len(history_of(self.player).ledger.texts)
+
+    @property
+    def has_ledger_claim(self) -> bool:
+        """Whether the game is this player's, has locked or still may, and could get better proofs than it has."""
+        player = self.player
+        is_complete = self.notes.asked == self.entries_proved == ALL_ENTRIES and history_of(player).ledger.is_cosigned
+        return player.seated and not (player.caught or is_complete or (player.finished and not self.entries_due))
+
+    @property
+    def is_unsettled(self) -> bool:
+        return self.has_ledger_claim and not self.notes.are_settled(self.entries_due, self.entries_proved)
+
+    def ledger_check(self) -> LedgerCheck:
+        with self.player.mutex:
+            return self.notes.check(self.entries_due, self.entries_proved)
 
     def take_invite(self, invite: Invite, rules: Rules | None) -> None:
         """Anyone can write a link for a known game and seat, so a later one never changes where passes are sent."""
@@ -92,7 +119,8 @@ class SeatFiles:
         self._lock.release()
 
     def write(self, saved: SavedSeat) -> None:
-        head = file_bytes({"format": SEAT_FORMAT, "server": saved.server, "invite": saved.invite})
+        members = {"server": saved.server, "invite": saved.invite, "ledger": saved.notes._asdict()}
+        head = file_bytes({"format": SEAT_FORMAT, **members})
         write_private(self.state, head.removesuffix(b"}\n") + b',"player":' + saved.player.save().rstrip() + b"}\n")
 
     def load(self, policies: Policies | None = None) -> SavedSeat:
@@ -105,9 +133,11 @@ class SeatFiles:
     def read(self, policies: Policies | None = None) -> SavedSeat:
         """As `load`, but the error does not name the file, and may be a `Fault`."""
         match read_state_file(self.state, SEAT_FORMAT):
-            case {"server": str(server), "invite": str(invite), "player": dict(document)}:
+            case {"server": str(server), "invite": str(invite), "player": dict(document), **others}:
                 player = Player.load(file_bytes(document), policies=policies)
                 if (player.game, player.seat) != (self._game, self._seat):
                     raise ValueError("it holds another game or seat than its name says")
-                return SavedSeat(server_address(server), invite, player)
+                saved = SavedSeat(server_address(server), invite, player)
+                saved.notes = Notes.read(others.get("ledger"), Notes(asked=saved.entries_due))  # from before ledgers
+                return saved
         raise ValueError("a part is missing or damaged")

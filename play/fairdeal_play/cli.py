@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import logging
 import os
 import sys
 from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace
@@ -48,6 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     codecs.register_error("fairdeal-ascii", _in_ascii)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="fairdeal-ascii", line_buffering=True)
+    logging.getLogger("fairdeal").disabled = True  # it would write across the table, which words its own warnings
     options = _parser().parse_args(argv)
     try:
         if "rounds" in options:

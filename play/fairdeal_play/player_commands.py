@@ -14,13 +14,14 @@ from fairdeal.client.saved_seats import SeatFiles, default_folder
 from fairdeal.hand.events import NAME, PHRASE
 from fairdeal.messages import safe
 from fairdeal_play.errors import PATIENCE, CommandError, client_errors
+from fairdeal_play.ledger import ledger_lines, settle
 from fairdeal_play.links import page_link
 from fairdeal_play.local_game import LocalGame
 from fairdeal_play.saved_games import find_game
 from fairdeal_play.table.connection import is_loss
 from fairdeal_play.table.narration import house_rules
 from fairdeal_play.table.run import run_table
-from fairdeal_play.table.verdict import print_verdict
+from fairdeal_play.table.verdict import print_verdict, say
 
 DEFAULT_NAME = "Player"
 
@@ -73,10 +74,24 @@ def _play_online(connect: Callable[..., Client], files: SeatFiles, server: str, 
                 return print_verdict(player, files.evidence, server)
             raise
         except ServiceError as error:
-            if is_loss(error, files.evidence):
-                return print_verdict(files.load().player, files.evidence, server, loss=error)
-            raise
-    return run_table(client, plain=options.plain, server=server, allow_http=options.allow_http)
+            if not is_loss(error, files.evidence):
+                raise
+            status = print_verdict(files.load().player, files.evidence, server, loss=error)
+            _tell_of_ledger(files)
+            return status
+    status = run_table(client, plain=options.plain, server=server, allow_http=options.allow_http)
+    _tell_of_ledger(files)
+    return status
+
+
+def _tell_of_ledger(files: SeatFiles) -> None:
+    """After the verdict, which it never changes. Nobody who leaves a game in play is kept waiting."""
+    saved = files.load()
+    if files.evidence.exists() and saved.has_ledger_claim and (saved.is_unsettled or saved.notes.origin):
+        settle([files])
+        saved = files.load()
+    for line in ledger_lines(saved):
+        say(line)
 
 
 def _offered_rules(invite: Invite, *, allow_http: bool) -> Rules:

@@ -1,6 +1,6 @@
 """Lists the local and online games in the player's folder, and finds the one that a player names.
 
-It verifies nothing, and so calls nothing verified.
+It verifies no game, and so calls none verified.
 """
 
 import re
@@ -18,6 +18,7 @@ from fairdeal.inputs.games import read_game
 from fairdeal.inputs.text import BadInput, ascii_digits, cleaned
 from fairdeal.messages import quoted, safe
 from fairdeal_play.errors import CommandError
+from fairdeal_play.ledger import ledger_lines, settle
 from fairdeal_play.links import page_link
 from fairdeal_play.local_game import SEAT, SUFFIX, LocalGame
 
@@ -40,6 +41,9 @@ class SavedGame(NamedTuple):
     server: str | None = None
     """None unless there is an online seat to resume."""
     damage: str | None = None
+    ledger: tuple[str, ...] = ()
+    """What to say of the game in its operator's ledger."""
+    is_unsettled: bool = False
 
     @property
     def game(self) -> str:
@@ -74,6 +78,9 @@ def list_games(_: Namespace) -> int:
     if not (found := saved_games(folder)):
         print(safe(f"No games are saved in {folder}. Start one with fairdeal play."))
         return 0
+    if unsettled := [SeatFiles(folder, saved.game, saved.seat) for saved in found if saved.is_unsettled]:
+        settle(unsettled)
+        found = saved_games(folder)
     print(safe(f"Saved in {folder}:"), end="\n\n")
     for saved in found:
         if saved.damage:
@@ -86,6 +93,8 @@ def list_games(_: Namespace) -> int:
             print(f"  evidence: {saved.evidence.name}")
         for proof in sorted(folder.glob(f"{saved.path.stem}.caught-*")):
             print(safe(f"  evidence: {proof.name}"))
+        for line in saved.ledger:
+            print(safe(f"  {line}"))
     print("\nTo play on, or to see a finished game's verdict: fairdeal resume GAME")
     return 0
 
@@ -144,6 +153,7 @@ def _read(path: Path) -> SavedGame:
             return SavedGame(path, "ended" if player.finished else "playing", player.events()[0]["at"])
         seat = SeatFiles(path.parent, path.stem[:64], int(path.stem[-1])).read()
         saved = _summary(path, {"events": seat.player.events()})
+        saved = saved._replace(ledger=tuple(ledger_lines(seat)), is_unsettled=seat.is_unsettled)
         return saved._replace(server=seat.server, state="caught" if seat.player.caught else saved.state)
     except OSError as error:
         return SavedGame(path, "damaged", damage=f"the system says '{error.strerror}'")

@@ -6,6 +6,7 @@ import { evidenceOf } from "./evidence.js";
 import { join, preview } from "./joining.js";
 import { startLocal } from "./local.js";
 import { nameOf, openSeat } from "./seats.js";
+import { Settling } from "./settling.js";
 import { openStorage } from "./storage.js";
 import { listGames, lobbyOf } from "./summaries.js";
 import { TableError } from "./trouble.js";
@@ -23,6 +24,7 @@ export { troubleOf } from "./trouble.js";
 export function createApi(push, folder, origin) {
   const storage = openStorage(folder);
   const device = { storage, origin };
+  const settling = new Settling(device);
   /** @type {Watch | null} */
   let current = null;
   /** @type {Promise<unknown>} The end of the last call that changes what is watched. */
@@ -36,8 +38,15 @@ export function createApi(push, folder, origin) {
   }
 
   async function stop() {
-    await current?.stop();
+    const left = current;
+    await left?.stop();
     current = null;
+    if (left?.opened.server) await settling.start(left.client);
+  }
+
+  function settleTheRest() {
+    const settle = (/** @type {SeatId} */ id) => inTurn(async () => void (watchOf(id) || (await settling.start(id))));
+    settling.unsettled().then((ids) => ids.forEach(settle), () => {}); // `games` reports a storage that fails.
   }
 
   async function watched() {
@@ -55,13 +64,15 @@ export function createApi(push, folder, origin) {
   /** @param {SeatId} id */
   const watchOf = (id) => (current && nameOf(current.client) === nameOf(id) ? current : null);
 
+  settleTheRest();
   return {
-    games: () => listGames(device),
+    games: () => listGames(device).finally(settleTheRest),
 
     /** @param {SeatId} id */
     forget: (id) =>
       inTurn(async () => {
         if (watchOf(id)) await stop();
+        await settling.stop(id);
         await storage.removeAll(`${nameOf(id)}.`);
       }),
 
@@ -81,6 +92,7 @@ export function createApi(push, folder, origin) {
     watch: (id) =>
       inTurn(async () => {
         await stop();
+        await settling.stop(id);
         const lobby = await lobbyOf(storage, id);
         current = new Watch(storage, await openSeat(device, id), lobby, push);
         await current.start();

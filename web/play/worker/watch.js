@@ -7,7 +7,7 @@ import { LOCK } from "../../src/hand/log.js";
 import { check, lastSettled, proofOf } from "./evidence.js";
 import { soon } from "./joining.js";
 import { isTaken, seatsIn } from "./seats.js";
-import { saveSummary, summaryOf } from "./summaries.js";
+import { saveSummary, shownLedger, summaryOf } from "./summaries.js";
 import { troubleOf } from "./trouble.js";
 
 /** @import { Client } from "../../src/client/client.js" */
@@ -20,6 +20,8 @@ const OVERDUE_MS = 2500;
 const RETRY_MS = [250, 500, 1000, 2000, 4000];
 /** Between tries, for a game that is lost or a proof that is not complete. */
 const SLOW_RETRY_MS = 30_000;
+/** Between looks at what the client has found in the ledger, which make no request. */
+const LEDGER_MS = 500;
 const LOSSES = ["frozen", "no_such_game", "erased"];
 
 /** @param {Client} client */
@@ -48,6 +50,7 @@ export class Watch {
   #summarised = "";
   #publishing = Promise.resolve();
   #following = Promise.resolve();
+  #checking = Promise.resolve();
 
   /**
    * @param {import("./storage.js").TableStorage} storage
@@ -67,13 +70,15 @@ export class Watch {
   async start() {
     await this.#publish();
     this.#following = this.#follow();
+    if (this.opened.server !== null) this.#checking = this.#followLedger();
   }
 
   /** Resolves once it writes no more. */
   async stop() {
     this.#stopping.abort();
     this.client.close();
-    await Promise.allSettled([this.#following, this.#publishing]);
+    await Promise.allSettled([this.#following, this.#checking, this.#publishing]);
+    if (this.opened.server !== null) await this.client.checkLedger(); // It is closed, so this only waits for a write that has begun.
   }
 
   /** Gives up whatever it is waiting for, and asks the server now. */
@@ -127,6 +132,24 @@ export class Watch {
     }
   }
 
+  /** During play the client checks by itself. Once play has stopped, it is asked for as long as something is open. */
+  async #followLedger() {
+    const { client } = this;
+    const [stopping, wasFinished] = [this.#stopping.signal, client.finished];
+    for (let shown = "", next = 0; !stopping.aborted; await pause(LEDGER_MS, stopping).catch(() => {})) {
+      const { state, origin, earlierOrigin } = client.ledger;
+      const isOpen = state === "waiting" || state === "left_out" || (earlierOrigin && !origin);
+      const isLost = LOSSES.includes(this.#connection);
+      if (isOpen ? (client.finished || isLost) && Date.now() > next : (wasFinished || isLost) && !next) {
+        next = Date.now() + SLOW_RETRY_MS;
+        client.checkLedger();
+      }
+      const now = JSON.stringify(client.ledger);
+      if (now !== shown) await this.#publish();
+      shown = now;
+    }
+  }
+
   /** @param {number} seconds @param {AbortSignal} signal @returns {Promise<any>} */
   async #wait(seconds, signal) {
     const warn = () => {
@@ -164,28 +187,32 @@ export class Watch {
     const deadline = secondsLeft === null || accusation ? null : Math.round(Date.now() + secondsLeft * 1000);
     const connection = isTaken(this.opened) ? "seat_taken" : this.#connection;
     const caught = accusation && { code: accusation.code, reason: accusation.reason, facts: accusation.facts, complete: proofOf(client) !== null };
-    const state = JSON.stringify([events.length, hand, due, deadline === null, connection, trouble, caught]);
+    const ledger = shownLedger(client.ledger);
+    const state = JSON.stringify([events.length, hand, due, deadline === null, connection, trouble, caught, ledger]);
     if (state === this.#pushed) return;
 
-    const checked = await this.#check(events, caught);
+    const checked = await this.#check(events, caught, ledger.state === "listed");
     const lock = seatsIn(events).length === SEATS.length ? (await hashEvents([events[LOCK]]))[0] : null;
     await this.#summarise(summaryOf(this.opened, events, checked, LOSSES.includes(connection)));
     if (this.#stopping.signal.aborted) return;
     this.#pushed = state;
     const place = { game, seat, local: server === null, operator, server, lobby: this.#lobby };
-    this.#push({ ...place, events, lock, hand, due, deadline, connection, trouble, caught, report: checked?.report ?? null });
+    this.#push({ ...place, events, lock, hand, due, deadline, connection, trouble, caught, ledger, report: checked?.report ?? null });
   }
 
-  /** Verifies again only if a round has closed, or the proof has changed. @param {GameEvent[]} events @param {Snapshot["caught"]} caught */
-  async #check(events, caught) {
+  /**
+   * Verifies again only if a round has closed, or the proof has changed, or the ledger's have come.
+   * @param {GameEvent[]} events @param {Snapshot["caught"]} caught @param {boolean} isListed
+   */
+  async #check(events, caught, isListed) {
     const settled = lastSettled(events);
     if (settled < 0 && !caught) return null;
-    const of = JSON.stringify([settled, caught]);
+    const of = JSON.stringify([settled, caught, isListed]);
     if (this.#verified?.of !== of) this.#verified = { of, checked: await check(this.client) };
     return this.#verified.checked;
   }
 
-  /** A failure is left for the game's own writes to report, and the next change tries again. @param {import("../types.js").Summary} summary */
+  /** A failure is left for the game's own writes to report, and the next change tries again. @param {import("./summaries.js").Stored} summary */
   async #summarise(summary) {
     const text = JSON.stringify(summary);
     if (text !== this.#summarised) this.#summarised = await saveSummary(this.#storage, summary).then(() => text, () => "");

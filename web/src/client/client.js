@@ -6,6 +6,7 @@ import { Connection } from "./connection.js";
 import { Refused, ServiceError, Untrusted } from "./errors.js";
 import { Invite } from "./invite.js";
 import { Keeper } from "./keeper.js";
+import { LedgerWatch } from "./ledger-watch.js";
 import { convictingFile } from "./proof.js";
 import { abort, following } from "./timing.js";
 import { Transport } from "./transport.js";
@@ -25,10 +26,17 @@ const REFUSALS = ["stale_anchor", "illegal_move", "out_of_order", "bad_signature
 /** @typedef {import("../hand/typedefs.js").GameEvent} GameEvent */
 /** @typedef {import("./participant.js").Signed} Signed */
 
+/** @param {number} seconds */
+function limited(seconds) {
+  if (typeof seconds !== "number" || !(seconds >= 0)) throw new TypeError("seconds is a number, 0 or more");
+  return Math.min(seconds, LONGEST_WAIT);
+}
+
 export class Client {
   #keeper;
   #participant;
   #connection;
+  #ledger;
   #closing = new AbortController();
   /** The position of the last event that a call has returned. */
   #returned = -1;
@@ -37,11 +45,13 @@ export class Client {
    * @private
    * @param {Keeper} keeper
    * @param {Transport} transport
+   * @param {import("./store.js").Storage} storage
    */
-  constructor(keeper, transport) {
+  constructor(keeper, transport, storage) {
     this.#keeper = keeper;
     this.#participant = keeper.participant;
     this.#connection = new Connection(keeper, transport);
+    this.#ledger = new LedgerWatch(keeper, storage, this.#closing.signal);
     if (keeper.resumed) this.#returned = this.#history.last;
   }
 
@@ -55,7 +65,7 @@ export class Client {
     const invite = await Invite.parse(link instanceof Invite ? link.link : link);
     const transport = new Transport(invite.server, network);
     const record = () => transport.send(`/v1/games/${invite.game}`, { signal });
-    const client = new Client(await Keeper.start(storage, invite, { name, phrase, rules }, record), transport);
+    const client = new Client(await Keeper.start(storage, invite, { name, phrase, rules }, record), transport, storage);
     await client.#catchUp(signal);
     return client;
   }
@@ -69,7 +79,7 @@ export class Client {
   static async resume(game, seat, { storage, catchUp = true, signal = new AbortController().signal, ...network }) {
     const keeper = await Keeper.load(storage, readGame(String(game)), seat);
     if (!keeper.invite) throw new TypeError("this seat was stored by a Player, and has no server: use Player.resume");
-    const client = new Client(keeper, new Transport(keeper.invite.server, network));
+    const client = new Client(keeper, new Transport(keeper.invite.server, network), storage);
     if (catchUp && !client.caught) await client.#catchUp(signal);
     return client;
   }
@@ -122,6 +132,19 @@ export class Client {
   /** Of the running turn, by the server's clock, or null. */
   get secondsLeft() {
     return this.#connection.secondsLeft;
+  }
+
+  /** What is known so far of the game in its operator's ledger. It is checked in the background. */
+  get ledger() {
+    return this.#ledger.found;
+  }
+
+  /**
+   * Asks now, and gives `ledger` once it is settled, or after `seconds`. A failed request is no error.
+   * @param {{seconds?: number, signal?: AbortSignal}} [options]
+   */
+  async checkLedger({ seconds = 20, signal } = {}) {
+    return this.#ledger.check(limited(seconds), signal);
   }
 
   /** The events held after a position. @returns {GameEvent[]} */
@@ -179,8 +202,7 @@ export class Client {
    * @param {{seconds?: number, signal?: AbortSignal}} [options]
    */
   async wait({ seconds = 25, signal } = {}) {
-    if (typeof seconds !== "number" || !(seconds >= 0)) throw new TypeError("seconds is a number, 0 or more");
-    const until = performance.now() + Math.min(seconds, LONGEST_WAIT) * 1000;
+    const until = performance.now() + limited(seconds) * 1000;
     return this.#call(signal, async (signal) => {
       const from = this.#returned;
       const { lost } = this.#connection; // If the game turns out to be there after all, a move may be due.
@@ -230,6 +252,7 @@ export class Client {
       await this.#connection.during(() => task(joint));
       await this.#keeper.flush();
     });
+    this.#ledger.follow();
     const events = this.events(this.#returned);
     this.#returned = this.#history.last;
     return events;
@@ -243,6 +266,7 @@ export class Client {
     } catch (error) {
       if (!(error instanceof ServiceError && error.code === "frozen")) throw error;
     }
+    this.#ledger.follow();
   }
 
   /**

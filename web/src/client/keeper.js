@@ -4,10 +4,12 @@
 import { randomHex } from "../core/primitives.js";
 import { Refused, Untrusted } from "./errors.js";
 import { Invite } from "./invite.js";
+import { NO_NOTES, NOTES } from "./ledger-notes.js";
 import { Participant } from "./participant.js";
 import { convicts } from "./proof.js";
 import { BadSeat, Store, damaged } from "./store.js";
 
+/** @import { Notes } from "./ledger-notes.js" */
 /** @import { Place } from "./participant.js" */
 /** @typedef {() => Promise<Record<string, any>>} FetchRecord */
 
@@ -34,6 +36,8 @@ export class Keeper {
   #storedStamp = "";
   /** @type {import("./proof.js").Proof | null} */
   #storedProof = null;
+  /** What is known of the game in its operator's ledger. */
+  notes = NO_NOTES;
 
   /**
    * @param {Store} store
@@ -100,7 +104,7 @@ export class Keeper {
       throw [TypeError, Refused, Untrusted].some((kind) => error instanceof kind) ? damaged("seat") : error;
     }
     if (keeper.place.game !== game || keeper.place.seat !== seat) throw damaged("seat");
-    await store.alone(() => keeper.#pull());
+    await store.alone(() => keeper.#pull().then(() => keeper.#pullLedger()));
     if (!(await keeper.participant.opensCommitment())) throw damaged("seat");
     return keeper;
   }
@@ -120,6 +124,33 @@ export class Keeper {
       }
       throw error;
     }
+    if (answer.ledger) await this.keepLedger(answer.ledger);
+  }
+
+  /**
+   * Stores a record's proofs, if they are good and better than those stored, and the notes that follow.
+   * @param {unknown} ledger
+   * @param {(notes: Notes, provedBefore: number) => Notes} [conclude]
+   */
+  keepLedger(ledger, conclude = (notes) => notes) {
+    return this.#store.alone(async () => {
+      const stored = await this.#pullLedger();
+      const { participant } = this;
+      const provedBefore = participant.proofs.count;
+      await participant.keepProofs(ledger);
+      this.notes = conclude(this.notes, provedBefore);
+      // An instance that is ahead may have stored a proof of a closing that this one has not seen.
+      const proofs = stored?.proofs?.closed && !participant.finished ? stored.proofs : participant.proofs.texts;
+      const entry = { proofs, notes: this.notes };
+      if (JSON.stringify(entry) !== JSON.stringify(stored)) await this.#store.write("ledger", entry);
+    });
+  }
+
+  async #pullLedger() {
+    const stored = await this.#store.readUnlessBad("ledger");
+    await this.participant.keepProofs(stored?.proofs);
+    if (NOTES.fits(stored?.notes)) this.notes = stored.notes;
+    return stored;
   }
 
   /**

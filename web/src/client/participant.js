@@ -13,6 +13,7 @@ import { examine } from "../verification/verifier.js";
 import { checkAnswer, checkReceipt } from "./answers.js";
 import { Refused, Untrusted, refused, untrusted } from "./errors.js";
 import { History } from "./history.js";
+import { better, NO_PROOFS, proofsIn } from "./ledger-proofs.js";
 import { completed, fileOf, proofOf } from "./proof.js";
 
 /** @import { PrivateKey } from "../core/keys.js" */
@@ -32,6 +33,8 @@ export class Participant {
   history = new History();
   /** @type {Proof | null} */
   proof = null;
+  /** The ledger's. */
+  proofs = NO_PROOFS;
 
   /**
    * @param {Seat} seat
@@ -110,11 +113,17 @@ export class Participant {
   }
 
   evidence() {
-    return fileOf(this.proof?.evidence ?? this.history.held);
+    if (this.proof) return fileOf(this.proof.evidence);
+    return fileOf(this.history.held, this.proofs.count ? { ledger: this.proofs.texts } : {});
   }
 
   async verify() {
-    return (await this.#examine(this.proof?.evidence ?? this.history.held)).report;
+    return (await examine(this.evidence(), { keys: [this.#seat.operator] })).report;
+  }
+
+  /** Keeps a record's `ledger`, as far as it verifies and is better than what is held. @param {unknown} ledger */
+  async keepProofs(ledger) {
+    this.proofs = better(this.proofs, await proofsIn(ledger, this.#log));
   }
 
   /** @param {Held} held */

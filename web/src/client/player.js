@@ -137,6 +137,7 @@ export class Player {
 
   /**
    * Checks and stores a view or a record, and returns the new events. A repeated or late one is harmless.
+   * A record's `ledger` is kept with the evidence, as far as it verifies and is better than what is held.
    * @param {object} answer Parsed.
    */
   async receive(answer) {

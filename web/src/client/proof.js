@@ -17,8 +17,8 @@ import { checkAnswer } from "./answers.js";
 /** @param {object} document */
 const textOf = (document) => `${inAscii(JSON.stringify(document))}\n`;
 
-/** The text of an evidence file, in ASCII. @param {Held} held */
-export const fileOf = ({ events, seal, receipts }) => textOf({ format: FORMAT, events, seal, ...(receipts.length > 0 && { receipts }) });
+/** The text of an evidence file, in ASCII. @param {Held} held @param {object} [more] Further members. */
+export const fileOf = ({ events, seal, receipts }, more) => textOf({ format: FORMAT, events, seal, ...(receipts.length > 0 && { receipts }), ...more });
 
 /** @param {Sealed[]} fork */
 const forkFileOf = (fork) => textOf({ format: FORK_FORMAT, records: fork.map((record) => ({ format: FORMAT, ...record })) });

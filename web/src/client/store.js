@@ -11,7 +11,7 @@
  *   transaction, and gives what the key then holds.
  */
 
-/** @typedef {"seat" | "evidence" | "claim" | "lock" | "caught" | "secret" | "notes" | "summary" | "lobby"} Entry */
+/** @typedef {"seat" | "evidence" | "claim" | "lock" | "caught" | "secret" | "notes" | "summary" | "lobby" | "ledger" | "origin"} Entry */
 
 /** @type {Map<string, Promise<unknown>>} By seat, the end of the last task that waits its turn. */
 const queues = new Map();
@@ -56,6 +56,11 @@ export class Store {
   async read(entry) {
     const text = await this.#storage.get(`${this.#name}.${entry}`);
     return text === null || text === undefined ? null : this.#valueIn(entry, text);
+  }
+
+  /** As `read`, for an entry that can be made again: null too if it is damaged. @param {Entry} entry */
+  readUnlessBad(entry) {
+    return this.read(entry).catch((error) => (error instanceof BadSeat ? null : Promise.reject(error)));
   }
 
   /** @param {Entry} entry @param {string} text */

@@ -19,6 +19,8 @@ export const TIMES = {
   idle: IN_BROWSER ? 120_000 : 3000,
   /** Before a stream that keeps failing is opened again, by the number of failures. */
   reopen: [0, 1000, 4000, 15_000, 60_000],
+  /** Between looks at the ledger. A fair wait is all of them, three times what an entry may take, with every look answered. */
+  ledger: [500, 500, 1000, 1000, 2000, 2000, 4000, 4000],
 };
 
 /** @type {WeakMap<AbortSignal, unknown>} Signals have no `reason` in Chrome 95 or React Native. */
