@@ -35,6 +35,7 @@ _COMMANDS = {
     "backup": "copy the store, even while it is in use, without the keys",
     "restore": "bring back a backup's games. Those that were unfinished are frozen",
     "freeze": "freeze every unfinished game, after a restore by the database's own tools",
+    "ledger": "keep a public ledger of every table that locks, for good",
     "export": "write records as files, with accounts.csv",
     "erase": "delete a finished game, or all that closed before a time",
 }
@@ -111,7 +112,7 @@ def _check_sqlite(call: argparse.Namespace, settings: Settings) -> None:
 
 def _dispatch(call: argparse.Namespace, settings: Settings) -> None:
     gc.disable()  # imports make no garbage, and searching them for it is a quarter of the start
-    from fairdeal_api.commands import backups, keys, retention, serving
+    from fairdeal_api.commands import backups, keys, ledger, retention, serving
     from fairdeal_api.store.listing import Filters
 
     gc.freeze()
@@ -125,6 +126,7 @@ def _dispatch(call: argparse.Namespace, settings: Settings) -> None:
         "backup": lambda: backups.backup(settings, call.file),
         "restore": lambda: backups.restore(settings, call.file),
         "freeze": lambda: backups.freeze(settings),
+        "ledger": lambda: ledger.start(settings),
         "export": lambda: retention.export(
             settings, call.folder, Filters(call.state, call.since, call.until, call.ref, call.account, kind=call.kind)
         ),
@@ -159,7 +161,11 @@ def _parser() -> argparse.ArgumentParser:
             continue
         about = f"{option.metadata['about']} ({variable(option.name)}; default: {option.default or 'none'})"
         for name in commands if option.name in ("data", "database") else ["run"]:
-            commands[name].add_argument(flag(option.name), metavar=option.metadata["metavar"], help=about)
+            action = "append" if option.name == "witness" else "store"
+            commands[name].add_argument(
+                flag(option.name), action=action, metavar=option.metadata["metavar"], help=about
+            )
+    commands["ledger"].add_argument("step", choices=["start"], help="start: this cannot be undone")
     for name in ("backup", "restore"):
         commands[name].add_argument("file", type=Path, metavar="FILE")
     commands["token"].add_argument(

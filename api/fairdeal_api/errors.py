@@ -36,6 +36,8 @@ STATUS = {
     "not_a_guest": 403,
     "not_host": 403,
     "no_such_game": 404,
+    "no_ledger": 404,
+    "no_such_tile": 404,
     "no_such_lobby": 404,
     "tables_closed": 404,
     "stale_anchor": 409,

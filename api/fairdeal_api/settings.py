@@ -33,6 +33,8 @@ class Settings:
     held_views: int = _option(8000, "views and seats' streams that one worker holds at once")
     followers: int = _option(1000, "streams of public events that one worker sends at once", low=0)
     webhook: str = _option("", "where to send each game as it closes", metavar="URL")
+    witness: str = _option("", "a witness of the ledger, and where to submit. It may repeat", metavar="'KEY URL'")
+    witness_seconds: int = _option(60, "the least time between two submissions to a witness", low=0)
     invite_url: str = _option("", "where a browser that opens an invite goes, in place of /play", metavar="URL")
     open_tables: bool = _option(False, "let anyone open a table for their friends, at /play")
     most_tables: int = _option(1000, "open tables at once, each a lobby with at most one game on", high=100_000)
@@ -48,9 +50,11 @@ class Settings:
         """A flag wins over its variable, and a variable over the default."""
         given: dict[str, Any] = {}
         for option in fields(cls):
-            if flags.get(option.name) == "":  # an unset shell variable must not quietly mean another store
+            flagged = flags.get(option.name)
+            values = flagged if isinstance(flagged, list) else [] if flagged is None else [flagged]
+            if "" in values:  # an unset shell variable must not quietly mean another store
                 raise CommandError(f"{flag(option.name)} is empty: give it a value, or leave it out")
-            text = flags.get(option.name) or _from_environment(option.name)
+            text = " ".join(values) or _from_environment(option.name)
             if text and option.type is int:
                 given[option.name] = _number(option.name, text, option.metadata["range"])
             elif text and option.type is bool:

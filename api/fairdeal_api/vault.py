@@ -64,6 +64,13 @@ class Keyring:
                 self._secrets[key.public] = key
         return self._secrets.get(public)
 
+    def at_hand(self) -> list[OperatorKey]:
+        """Every key that is or was in use, and whose secret this node has. One damaged file does not stop the rest."""
+        for public in self.public():
+            with suppress(CommandError):
+                self.find(public)
+        return sorted(self._secrets.values(), key=lambda key: key.public)
+
     def staged(self) -> OperatorKey | None:
         """The key that comes next: its secret is in the folder, and it is not listed yet."""
         listed = self.public()

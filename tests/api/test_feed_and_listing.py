@@ -7,7 +7,9 @@ from itertools import product
 import pytest
 import sqlalchemy as sa
 
+from fairdeal_api.commands.ledger import ledger_for
 from fairdeal_api.errors import ProblemError
+from fairdeal_api.settings import Settings
 from fairdeal_api.store import LIVE, STATES, deliveries, erasing, feed, links, listing, opening, results, summary
 from fairdeal_api.store.games import freeze_games
 from fairdeal_api.store.schema import accounts, delivery, entries, events, games, metadata, operation
@@ -101,13 +103,13 @@ def test_every_filter_lists_what_a_scan_would_after_a_migration(folder, store):
             assert {index.name for index in table.indexes} <= indexes
 
 
-def test_a_bulk_freeze_reaches_listings_and_the_feed_even_if_a_game_is_erased_first(ready):
+def test_a_bulk_freeze_reaches_listings_and_the_feed_even_if_a_game_is_erased_first(ready, tmp_path):
     ready.write(lambda connection: [add_noted(connection, n, "playing", linked="x") for n in (1, 2)])
     ready.write(lambda connection: add_noted(connection, 3, "waiting", names="a"))
     found, cursor = read(ready)
     assert found == []
     ready.write(freeze_games)
-    erasing.erase_game(ready, 2)
+    erasing.erase_game(ledger_for(ready, Settings(data=str(tmp_path))), 2)
     assert numbers(listing.page(ready, listing.Filters("frozen", name="A"), after=0, limit=9)[0]) == [1, 3]
     found, _ = feed.page(ready, cursor, 9)
     assert sorted(zip(numbers(found), (entry["erased"] for entry in found), strict=True)) == [

@@ -13,11 +13,13 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from fairdeal.files import sync_folder
+from fairdeal_api.commands.ledger import catch_up, ledger_for, tell_new_origin
 from fairdeal_api.errors import CommandError, StoreAwayError
 from fairdeal_api.settings import Settings
 from fairdeal_api.store import copying, opening, rollbacks
 from fairdeal_api.store.database import Database
 from fairdeal_api.store.games import freeze_games, seal_closed_games
+from fairdeal_api.store.ledger_memory import has_seen_a_ledger
 from fairdeal_api.store.reencrypting import reencrypt
 from fairdeal_api.vault import RETIRED_FILE, STORE_KEY_FILE, Keyring, StoreKeys, Vault
 
@@ -65,13 +67,21 @@ def restore(settings: Settings, file: Path) -> None:
                 unreadable = reencrypt(saved, StoreKeys(vault.folder))["unreadable"]
             opening.ready(database)
             opening.claim(database, vault)
+            ledger = ledger_for(database, settings)
+            ledger.rename()  # first, so that nothing is added under the old id
             try:
+                copying.add_ledger(saved, ledger)
                 states = copying.add_games(saved, database)
                 seal_closed_games(database, vault.keys)
+                head = catch_up(ledger)
             except BaseException:
                 _warn("The restore is not finished. Each game is there whole or not at all: run it again for the rest.")
                 raise
     print(f"Restored {_counted(states)}.")
+    if head:
+        tell_new_origin(head)
+    elif has_seen_a_ledger(vault.folder):
+        _warn("These keys have kept a ledger, and this backup has none: run fairdeal-server ledger start.")
     if states["forked"]:
         _warn(
             f"Games with other events in the store than in the backup, left as the store has them: {states['forked']}."
@@ -88,6 +98,8 @@ def freeze(settings: Settings) -> None:
         opening.require_store(database)
         frozen = rollbacks.freeze_everything(database, rollbacks.identity(database)[1])
         print(f"Unfinished games frozen: {frozen}. They can be read, and never go on.")
+        if opening.owner(database) and (head := ledger_for(database, settings).look()):
+            tell_new_origin(head)
 
 
 def _require_new(file: Path) -> None:

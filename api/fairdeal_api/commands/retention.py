@@ -8,19 +8,23 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from fairdeal.core import Json
+from fairdeal.core.shapes import HASH
 from fairdeal.files import write_atomically
 from fairdeal.inputs.games import read_game
 from fairdeal.messages import cell
 from fairdeal_api.commands import locked
+from fairdeal_api.commands.ledger import checked_ledger, ledger_for
 from fairdeal_api.errors import CommandError, ProblemError
 from fairdeal_api.settings import Settings
-from fairdeal_api.store import LIVE, erasing, games, listing, opening
+from fairdeal_api.store import LIVE, erasing, games, listing, opening, proving
 from fairdeal_api.store.database import Database
+from fairdeal_api.store.ledger import Ledger, is_on
 from fairdeal_api.vault import Keyring
 
 HEADER = ["game", "seat", "account"]
 OPEN_TABLES_FILE = "open-tables.txt"
 """The ids of the exported games that lobbies opened, one to a line. A folder with none has no such file."""
+ERASED_FILE = "erased.csv"
 
 _STILL_HELD = "Backups, exports and players' own copies still hold"
 
@@ -38,22 +42,26 @@ def export(settings: Settings, folder: Path, filters: listing.Filters) -> None:
             rows, marks = _earlier_rows(path), folder / OPEN_TABLES_FILE
             marked = set(marks.read_text("utf-8-sig", errors="replace").split() if marks.exists() else ())
             try:
-                _export_games(database, keys, folder, filters, rows, marked)
+                _export_games(ledger_for(database, settings), keys, folder, filters, rows, marked)
             finally:  # the records that were written keep their accounts, whatever stopped the rest
                 _write_rows(path, rows)
                 if marked:
                     write_atomically(marks, "".join(f"{game}\n" for game in sorted(marked)).encode(), durable=False)
+                if is_on(database):
+                    _write_erased(folder / ERASED_FILE, erasing.erased_games(database, filters))
 
 
 def _export_games(
-    database: Database, keys: Keyring, folder: Path, filters: listing.Filters, rows: AccountRows, marked: set[str]
+    ledger: Ledger, keys: Keyring, folder: Path, filters: listing.Filters, rows: AccountRows, marked: set[str]
 ) -> None:
     """Each game's accounts replace its earlier rows, since they may have been changed or unlinked."""
-    count, unsealed = 0, []
+    database, count, unsealed = ledger.database, 0, []
     for listed in _listed(database, filters):
         game = listed["game"]
         try:
-            _write_record(folder / f"{game}.json", games.record(database, keys, game))
+            row = games.find(database, game)
+            text = games.record_of(database, keys, row)
+            _write_record(folder / f"{game}.json", text, proving.proofs(ledger, keys, game, row.state))
         except ProblemError as problem:
             if problem.code == "key_missing":
                 unsealed.append(game)
@@ -76,9 +84,18 @@ def _listed(database: Database, filters: listing.Filters) -> Iterator[Json]:
         yield from found
 
 
-def _write_record(path: Path, text: str) -> None:
-    if not path.exists() or path.stat().st_size < len(text):
-        write_atomically(path, text.encode(), durable=False)  # an fsync for each game would be most of the time
+def _write_record(path: Path, text: str, proofs: dict[str, str]) -> None:
+    """It replaces an earlier copy that has fewer events, or the same ones with other proofs."""
+    earlier = path.read_bytes().decode("latin-1") if path.exists() else ""
+    bare, proved = proving.without_proofs(earlier), proving.with_proofs(text, proofs)
+    if len(bare) < len(text) or (bare == text and proofs and earlier != proved):
+        write_atomically(path, proved.encode(), durable=False)  # an fsync for each game would be most of the time
+
+
+def _write_erased(path: Path, erased: list[str]) -> None:
+    earlier = path.read_text("utf-8-sig", errors="replace").split() if path.exists() else []
+    listed = sorted({*filter(HASH.fits, earlier), *erased})
+    write_atomically(path, "".join(f"{row}\r\n" for row in ("game", *listed)).encode(), durable=False)
 
 
 def _earlier_rows(path: Path) -> AccountRows:
@@ -112,7 +129,7 @@ def erase(settings: Settings, pasted: str) -> None:
             row = games.find(database, game)
             if row.state in LIVE:
                 raise CommandError("this game is not finished: let it end, or abort it, first")
-            erasing.erase_game(database, row.id)
+            erasing.erase_game(checked_ledger(database, settings), row.id)
         _clear_files(database)
         erasing.finish_erasing(database, game)
     print(f"Erased. {_STILL_HELD} it.")
@@ -131,7 +148,7 @@ def erase_before(settings: Settings, before: int, *, confirmed: bool) -> None:
                 f"{closed} of the store's {held} games closed before {moment:%Y-%m-%d %H:%M:%S} UTC. "
                 "Nothing was erased: add --yes to erase them for good"
             )
-        count = erasing.erase_closed(database, before)
+        count = erasing.erase_closed(checked_ledger(database, settings), before)
         _clear_files(database)
     print(f"Games erased: {count}. {_STILL_HELD} them.")
 

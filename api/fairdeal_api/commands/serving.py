@@ -13,9 +13,9 @@ from typing import NoReturn
 from fairdeal.messages import safe
 from fairdeal.operator_secrets import PUBLIC_FILE
 from fairdeal_api.errors import CommandError
-from fairdeal_api.hosting import webhook_setup
+from fairdeal_api.hosting import webhook_setup, witness_setup
 from fairdeal_api.settings import Settings
-from fairdeal_api.store import games, opening, rollbacks
+from fairdeal_api.store import games, ledger, opening, rollbacks
 from fairdeal_api.store.database import Database
 from fairdeal_api.vault import STORE_KEY_FILE, TOKEN_FILE, Vault, make_missing_secrets
 
@@ -24,6 +24,7 @@ PORT_PATIENCE_SECONDS = 5
 
 def run(settings: Settings) -> NoReturn:
     """Make ready whatever is missing, then become gunicorn in a clean interpreter."""
+    witness_setup.witnesses_in(settings)
     _check_address(settings)
     folder = Path(settings.data)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -32,7 +33,10 @@ def run(settings: Settings) -> NoReturn:
     fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)  # for nodes that start together; exec lets go of it
     with closing(Database.of(settings)) as database:
         key = _prepare(database, folder, settings)
+        has_ledger = ledger.is_on(database)
     print(f"Serving on http://{safe(settings.address)}")
+    if settings.witness and not has_ledger:
+        print("Note: witnesses are sent nothing until fairdeal-server ledger start.")
     print(f"Operator's key: {key}\nOperator's token: in {safe(str(folder / TOKEN_FILE))}", flush=True)
     os.execve(
         sys.executable, [sys.executable, "-P", "-m", "fairdeal_api.master"], {**os.environ, **settings.variables()}

@@ -13,6 +13,7 @@ from fairdeal_api.hosting.live_game import LiveGame
 from fairdeal_api.settings import Settings
 from fairdeal_api.store import games
 from fairdeal_api.store.database import Database
+from fairdeal_api.store.ledger import Ledger
 from fairdeal_api.store.outages import Heartbeat
 from fairdeal_api.store.rollbacks import RollbackDetector
 from fairdeal_api.vault import Vault
@@ -27,6 +28,7 @@ class Host:
         self.database, self.vault, self.settings = database, vault, settings
         self.stopping = False
         self.rollbacks = RollbackDetector(database, vault.folder, is_elsewhere=bool(settings.database))
+        self.ledger = Ledger(database, vault.folder, self.rollbacks, self.check_store)
         self.heartbeat = Heartbeat(database)
         self.health = Health(database, vault, self.heartbeat, self.check_store)
         self.held = 0

@@ -6,9 +6,9 @@ from pathlib import Path
 from urllib.parse import SplitResult
 
 from fairdeal.files import write_atomically
-from fairdeal.inputs.addresses import web_address
 from fairdeal.inputs.files import text_of
 from fairdeal_api.errors import CommandError
+from fairdeal_api.hosting.posting import outgoing_address
 from fairdeal_api.settings import Settings
 from fairdeal_api.vault import StoreKeys
 
@@ -21,7 +21,7 @@ def prepare(settings: Settings) -> SplitResult:
 
     A missing secret is derived from the store's key, so that nodes which each make their own make the same.
     """
-    url, folder = _address(settings.webhook), Path(settings.data)
+    url, folder = outgoing_address("--webhook", settings.webhook), Path(settings.data)
     if not (folder / SECRET_FILE).exists():
         key = hmac.digest(StoreKeys(folder).used[-1], b"fairdeal webhooks", "sha256")
         write_atomically(folder / SECRET_FILE, f"{_PREFIX}{b64encode(key).decode()}\n".encode(), mode=0o600)
@@ -40,16 +40,3 @@ def signing_keys(folder: Path) -> list[bytes]:
     if not keys or not all(24 <= len(key) <= 64 for key in keys):
         raise CommandError(f"{path} must hold secrets, one to a line: each is {_PREFIX} and 24 to 64 bytes in base64")
     return keys
-
-
-def _address(text: str) -> SplitResult:
-    try:
-        url = web_address(text.strip())
-        if not url.geturl().isascii() or "#" in text:
-            raise ValueError("write a # or a character beyond ASCII with percent signs, and a host in its xn-- form")
-        (url.hostname or "").encode("idna")
-    except UnicodeError:
-        raise CommandError("--webhook: a part of the host's name is empty or too long") from None
-    except ValueError as error:
-        raise CommandError(f"--webhook: {error}") from None
-    return url

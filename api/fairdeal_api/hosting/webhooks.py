@@ -1,15 +1,11 @@
 """Sends the feed to `--webhook`, in order and signed as Standard Webhooks says. The address is never logged."""
 
 import hmac
-import ssl
 import time
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import closing
 from datetime import UTC, datetime
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
 
-import gevent
 import msgspec.json
 from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
@@ -18,6 +14,7 @@ from prometheus_client.registry import Collector
 from fairdeal.core import Json
 from fairdeal_api.hosting import webhook_setup
 from fairdeal_api.hosting.host import Host
+from fairdeal_api.hosting.posting import NoAnswerError, post
 from fairdeal_api.logs import log
 from fairdeal_api.store import deliveries
 from fairdeal_api.store.deliveries import LONGEST_HOLD_SECONDS
@@ -34,7 +31,6 @@ class Sender:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._url = webhook_setup.prepare(host.settings)
-        self._tls = ssl.create_default_context() if self._url.scheme == "https" else None
 
     def send_what_waits(self) -> None:
         """Until none is left, or one is refused. That one is tried again for ever, and the rest wait behind it."""
@@ -61,16 +57,11 @@ class Sender:
     def _post(self, entry: Json, keys: list[bytes]) -> tuple[str, int] | None:
         """None if it was taken, or else why not and the seconds that the receiver asked for. No body is read."""
         body, headers = _signed(entry, keys)
-        url = self._url
-        target = f"{url.path or '/'}?{url.query}".removesuffix("?")
-        connection = HTTPSConnection(url.netloc, context=self._tls) if self._tls else HTTPConnection(url.netloc)
         try:
-            with gevent.Timeout(ANSWER_SECONDS), closing(connection):  # for all of it, however slowly it drips
-                connection.request("POST", target, body, headers)
-                with connection.getresponse() as response:
-                    status, asked = response.status, response.getheader("Retry-After", "")
-        except (gevent.Timeout, OSError, HTTPException, ValueError) as error:
-            return type(error).__name__, 0  # its text may quote the address
+            status, answered, _ = post(self._url, body, headers, seconds=ANSWER_SECONDS)
+        except NoAnswerError as error:
+            return str(error), 0
+        asked = answered.get("Retry-After", "")
         if 200 <= status < 300:
             return None
         return f"status {status}", min(int(asked), LONGEST_HOLD_SECONDS) if asked.isdecimal() and len(asked) < 10 else 0
@@ -83,7 +74,6 @@ def _signed(entry: Json, keys: list[bytes]) -> tuple[bytes, dict[str, str]]:
     signatures = [b64encode(hmac.digest(key, f"{entry['id']}.{now}.".encode() + body, "sha256")) for key in keys]
     return body, {
         "Content-Type": "application/json",
-        "User-Agent": "fairdeal",
         "webhook-id": entry["id"],
         "webhook-timestamp": str(now),
         "webhook-signature": " ".join(f"v1,{signature.decode()}" for signature in signatures),

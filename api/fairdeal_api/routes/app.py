@@ -14,7 +14,17 @@ from fairdeal.core.shapes import HASH
 from fairdeal_api import metrics
 from fairdeal_api.hosting.host import Host
 from fairdeal_api.logs import log
-from fairdeal_api.routes import callers, for_anyone, for_dealers, for_guests, for_operator, for_seats, page, problems
+from fairdeal_api.routes import (
+    callers,
+    for_anyone,
+    for_auditors,
+    for_dealers,
+    for_guests,
+    for_operator,
+    for_seats,
+    page,
+    problems,
+)
 from fairdeal_api.routes.openapi import SCHEMAS
 
 _DOCUMENT = "api-docs.openapi_json"
@@ -55,6 +65,7 @@ def create_app(host: Host) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     app.url_map.converters["lobby"] = for_guests.LobbyConverter
+    app.url_map.converters.update(for_auditors.CONVERTERS)
     app.config.update(
         API_TITLE="fairdeal",
         API_VERSION=version("fairdeal"),
@@ -80,7 +91,9 @@ def _add_routes(api: Api) -> None:
         api.spec.components.security_scheme(name, scheme)
     api.register_converter(UnicodeConverter, lambda _: HASH.schema)  # a game's id
     api.register_converter(for_guests.LobbyConverter, lambda _: for_guests.LOBBY.schema)
-    for module in (for_anyone, for_seats, for_guests, for_dealers, for_operator, page):
+    for converter in for_auditors.CONVERTERS.values():
+        api.register_converter(converter, lambda given: given.schema)
+    for module in (for_anyone, for_auditors, for_seats, for_guests, for_dealers, for_operator, page):
         api.register_blueprint(module.routes)
 
 

@@ -95,10 +95,12 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         return lambda route: parse(_described(route, describe))
 
     def answers(self, schema: str, *problems: int, status: int = 200, headers: Json | None = None) -> Decorator:
-        """Describe a route's answer, by a schema's name or a type of text, and its problems beside any route's."""
+        """Describe a route's answer, by a schema's name or a media type, and its problems beside any route's."""
         if schema.startswith("text/"):
             text = _MESSAGE if schema == "text/event-stream" else STRING
             success = self.response(status, text, content_type=schema)
+        elif "/" in schema:
+            success = self.response(status, STRING | {"contentMediaType": schema}, content_type=schema)
         else:
             success = self.response(status, ref(schema), headers=headers)
         failures = {str(code): _problem(code) for code in (*problems, 500, *RETRY)}

@@ -14,7 +14,7 @@ from fairdeal_api.routes.bodies import Blueprint, answer
 from fairdeal_api.routes.callers import address, admit_anyone, game_id, host, is_browser
 from fairdeal_api.routes.request_schemas import whole
 from fairdeal_api.routes.streams import AfterSchema, connection, event_stream
-from fairdeal_api.store import LIVE
+from fairdeal_api.store import LIVE, proving
 
 routes = Blueprint("anyone", "No credentials are needed")
 
@@ -44,13 +44,13 @@ def keys() -> Response:
 @routes.get("/v1/games/<game>")
 @routes.answers("EitherRecord", 404, 410, headers=_FROZEN)
 def record(game: str) -> Response:
-    """A game's or a deal's record so far, sealed."""
+    """A game's or a deal's record so far, sealed, and with its proofs if there is a ledger."""
     admit_anyone()
     if not HASH.fits(game) and is_browser():  # at a pasted link
         with suppress(BadInput):
             return Response(status=302, headers={"Location": read_game(game)})
     text, state = host().record_and_state(game_id(game))
-    response = answer(text)
+    response = answer(proving.with_proofs(text, proving.proofs(host().ledger, host().vault.keys, game, state)))
     if state == "frozen":
         response.headers[FROZEN_HEADER] = "true"
     return response

@@ -13,7 +13,7 @@ from fairdeal.core import Json
 from fairdeal.deal.engine import DealProposal
 from fairdeal.hand import SEATS
 from fairdeal_api.errors import ProblemError
-from fairdeal_api.hosting import webhooks
+from fairdeal_api.hosting import webhooks, witnesses
 from fairdeal_api.hosting.live_game import LiveGame
 from fairdeal_api.hosting.opening import Labels, open_deal, open_game
 from fairdeal_api.metrics import exposition
@@ -141,7 +141,7 @@ def list_refusals(game: str) -> Response:
 def metrics() -> Response:
     """This node's metrics, as Prometheus text."""
     text = exposition(listing.live_counts(host().database), lobbies.count(host().database))
-    text += webhooks.backlog_metrics(host())
+    text += webhooks.backlog_metrics(host()) + witnesses.ledger_metrics(host())
     return Response(text, content_type=CONTENT_TYPE_LATEST)
 
 

@@ -53,6 +53,7 @@ def _event(kind: str, *, is_logged: bool, of: shapes.EventShapes = events.EVENTS
 
 SEAT, BY_SEAT, CARD = events.SEAT.schema, events.BY_SEAT.schema, ref("Card")
 HASH, SIG, BOOLEAN, STRING = shapes.HASH.schema, shapes.SIGNATURE.schema, shapes.BOOLEAN.schema, {"type": "string"}
+LEDGER_ID = STRING | {"pattern": "^[0-9a-f]{16}$"}
 
 _STATE = {"enum": list(STATES)}
 _TIME = integer().schema | {"description": "Unix milliseconds"}
@@ -136,6 +137,15 @@ _PROBLEM = {
     "facts": {"type": "object"},
     "now": _TIME,
 }
+_PROOFS = open_object(dict.fromkeys(("locked", "closed"), STRING), optional=("locked", "closed")) | {
+    "description": "The game's entries in the ledger, as tlog-proof text. Each is absent until it exists"
+}
+
+
+def _record(event: str) -> Json:
+    members = {"format": {"const": FORMAT}, "events": array(ref(event), 1), "seal": SIG, "ledger": _PROOFS}
+    return open_object(members, optional=("ledger",))
+
 
 SCHEMAS = {
     "Card": events.CARD.schema,
@@ -143,9 +153,9 @@ SCHEMAS = {
     "Step": {"oneOf": _linked(events.STEP.schema["anyOf"])},
     "SignedEvent": {"oneOf": [_event(kind, is_logged=False) for kind in PLAYERS_EVENTS]},
     "Event": {"oneOf": [_event(kind, is_logged=True) for kind in events.EVENTS.members]},
-    "Record": open_object({"format": {"const": FORMAT}, "events": array(ref("Event"), 1), "seal": SIG}),
+    "Record": _record("Event"),
     "DealEvent": {"oneOf": [_event(kind, is_logged=True, of=deal.EVENTS) for kind in deal.EVENTS.members]},
-    "DealRecord": open_object({"format": {"const": FORMAT}, "events": array(ref("DealEvent"), 1), "seal": SIG}),
+    "DealRecord": _record("DealEvent"),
     "EitherRecord": {"oneOf": [ref("Record"), ref("DealRecord")]},
     "CreatedDeal": open_object({"game": HASH, "pass": STRING, "record": ref("DealRecord")}),
     "DealSoFar": open_object({"record": ref("DealRecord")}),
@@ -172,6 +182,7 @@ SCHEMAS = {
     ),
     "Lobby": open_object(_LOBBY),
     "Refusals": open_object({"refusals": array(open_object(_REFUSAL))}),
+    "Ledger": open_object({"id": LEDGER_ID, "origin": STRING}),
     "Health": open_object({"status": {"const": "ok"}}),
     "Problem": open_object(_PROBLEM, optional=("reason", "facts", "now")),
 }

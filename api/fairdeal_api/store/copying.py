@@ -11,13 +11,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from fairdeal.ledger import read_entry
 from fairdeal_api.store import LIVE, results
 from fairdeal_api.store.batches import batches, write_batch
 from fairdeal_api.store.database import Database
 from fairdeal_api.store.games import freeze_games
-from fairdeal_api.store.schema import accounts, events, games, operation, refusals
+from fairdeal_api.store.leaves import between
+from fairdeal_api.store.ledger import Ledger, operator_in
+from fairdeal_api.store.schema import accounts, events, games, leaves, ledger, operation, refusals
 
-_BACKED_UP = (operation, games, events, accounts, refusals)
+_BACKED_UP = (operation, games, events, accounts, refusals, ledger, leaves)
 """The other tables follow from these, or concern only the servers and the lobbies of the moment."""
 _ROWS_AT_ONCE = 1000
 """One statement inserts them, and SQLite takes up to 32,766 values in a statement."""
@@ -26,11 +29,12 @@ _ROWS_AT_ONCE = 1000
 def copy_store(source: sa.Connection, path: Path) -> None:
     """Fill an empty store at `path` from a snapshot. If that fails, the file is of no use."""
     with closing(sqlite3.connect(path)) as copy:
-        copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; DELETE FROM ledger")
         for table in _BACKED_UP:
             names = [column.name for column in table.c if column is not games.c.noted]
             for rows in _plain_rows(source, table, names):
                 copy.execute(*_insertion(table, names, rows, "?"))
+        copy.execute("UPDATE ledger SET epoch = -1, position = 0")  # so that even a server on it takes a new id
         copy.commit()
 
 
@@ -48,6 +52,17 @@ def _plain_rows(source: sa.Connection, table: sa.Table, names: list[str]) -> Ite
 
 def count_states(database: Database) -> Counter[str]:
     return Counter(dict(database.read(sa.select(games.c.state, sa.func.count()).group_by(games.c.state))))
+
+
+def add_ledger(saved: Database, target: Ledger) -> None:
+    """Add the entries that the store's ledger lacks, in the backup's order. It starts one if the backup has one."""
+    [(origin, size)] = saved.read(sa.select(*ledger.c["origin", "size"]))
+    if origin:
+        target.start(operator_in(origin))
+    for start in range(0, size, _ROWS_AT_ONCE):
+        with saved.reading() as source:
+            found = map(read_entry, between(source, start, min(start + _ROWS_AT_ONCE, size)))
+        write_batch(target.database, partial(target.enter, new=list(filter(None, found))))
 
 
 def add_games(saved: Database, database: Database) -> Counter[str]:

@@ -10,6 +10,8 @@ import sqlalchemy as sa
 from fairdeal_api.store import LIVE, results
 from fairdeal_api.store.batches import batches, then_resting, write_batch
 from fairdeal_api.store.database import Database
+from fairdeal_api.store.ledger import Ledger
+from fairdeal_api.store.listing import Filters
 from fairdeal_api.store.schema import accounts, events, games, lobbies, refusals, summaries
 
 READERS_PATIENCE_SECONDS = 2
@@ -20,9 +22,9 @@ _UNFINISHED = "erasing"
 _OVER = games.c.state.not_in((*LIVE, "erased"))
 
 
-def erase_game(database: Database, game_id: int) -> None:
+def erase_game(ledger: Ledger, game_id: int) -> None:
     """Its erasure is unfinished until `finish_erasing`."""
-    write_batch(database, partial(_erase, [game_id], _UNFINISHED))
+    write_batch(ledger.database, partial(_erase, ledger, [game_id], _UNFINISHED))
 
 
 def is_half_erased(database: Database, game: str) -> bool:
@@ -42,10 +44,21 @@ def count_closed(database: Database, before: int) -> tuple[int, int]:
     return closed, held
 
 
-def erase_closed(database: Database, before: int) -> int:
+def erase_closed(ledger: Ledger, before: int) -> int:
     """Erase the games that closed before that time, and return how many."""
+    database = ledger.database
     found = batches(database, _closed(database, before))
-    return sum(write_batch(database, partial(_erase, [row.id for row in batch], "")) for batch in found)
+    return sum(write_batch(database, partial(_erase, ledger, [row.id for row in batch], "")) for batch in found)
+
+
+def erased_games(database: Database, filters: Filters) -> list[str]:
+    """Those that an export with these filters would have had. Only their kind and time of opening are known."""
+    if filters.state or filters.ref or filters.account:
+        return []
+    query = sa.select(games.c.game).where(games.c.state == "erased", games.c.opened >= (filters.since or 0))
+    query = query if filters.until is None else query.where(games.c.opened < filters.until)
+    query = query if filters.kind == "all" else query.where(games.c.kind == filters.kind)
+    return [game for (game,) in database.read(query)]
 
 
 def clear_files(database: Database) -> bool:
@@ -77,9 +90,10 @@ def _closed(database: Database, before: int) -> sa.Select[Any]:
     return sa.select(games.c.id, games.c.length).where(_OVER, closing < before)
 
 
-def _erase(ids: Sequence[int], seal: str, connection: sa.Connection) -> int:
+def _erase(ledger: Ledger, ids: Sequence[int], seal: str, connection: sa.Connection) -> int:
     over = connection.scalars(sa.select(games.c.id).where(games.c.id.in_(ids), _OVER)).all()
     results.forget(connection, over)
+    ledger.enter_games(connection, over)
     connection.execute(sa.update(games).where(games.c.id.in_(over)).values(**_TOMBSTONE, seal=seal))
     for table in (events, accounts, refusals):
         connection.execute(sa.delete(table).where(table.c.game_id.in_(over)))

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
-VERSIONS = ("1", "2", "3", "4", "5")
+VERSIONS = ("1", "2", "3", "4", "5", "6")
 
 _Id = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 _RUNNING = sa.text("due IS NOT NULL")
@@ -158,6 +158,32 @@ delivery = sa.Table(
     sa.Column("failures", sa.Integer, nullable=False),  # in a row
     sa.Column("sender", sa.Text, nullable=False),
     sa.Column("until", sa.BigInteger, nullable=False),  # no other sender starts before then
+)
+
+ledger = sa.Table(
+    "ledger",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("origin", sa.Text, nullable=False),  # empty while the ledger is off
+    sa.Column("named", sa.BigInteger, nullable=False),  # when it got that origin. It rises with each new one
+    sa.Column("epoch", sa.BigInteger, nullable=False),  # the origin is good only in this one
+    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Column("root", sa.LargeBinary, nullable=False),
+    sa.Column("position", sa.BigInteger, nullable=False),  # how far it has got in `entries`
+    sa.Column("witnesses", sa.Text, nullable=False),  # a `cosignatures.Standing` for each key, as JSON
+    sa.Column("asked", sa.BigInteger, nullable=False),  # when they last were, or until when they are being
+    sa.Column("expected", sa.BigInteger, nullable=False),  # when they should next be
+)
+
+leaves = sa.Table(
+    "leaves",
+    metadata,
+    sa.Column("n", _Id, primary_key=True, autoincrement=False),  # from 0, with no gap
+    sa.Column("game", sa.LargeBinary, nullable=False),  # the digest of its id
+    sa.Column("is_closing", sa.Boolean, nullable=False),
+    sa.Column("entry", sa.LargeBinary, nullable=False),
+    sa.Column("hashes", sa.LargeBinary, nullable=False),  # of each full subtree that ends here, the leaf's first
+    sa.Index("ix_leaves_once", "game", "is_closing", unique=True),
 )
 
 
