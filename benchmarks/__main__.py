@@ -5,7 +5,19 @@ from importlib import import_module
 
 from benchmarks import service
 
-NAMES = ("verifying", "dealing", "shuffling", "policy", "command", "scanning", "web", "table", "service", "soak")
+NAMES = (
+    "verifying",
+    "dealing",
+    "shuffling",
+    "policy",
+    "command",
+    "scanning",
+    "mirroring",
+    "web",
+    "table",
+    "service",
+    "soak",
+)
 CHOICES = (*NAMES, *service.PARTS)
 
 

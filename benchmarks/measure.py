@@ -1,8 +1,17 @@
 """Timing two things against each other, and printing the result beside its goal."""
 
-from collections.abc import Callable
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
 from time import perf_counter
 from typing import NamedTuple
+
+_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+"""Run from a small process, because a child's peak starts at the size of its parent."""
 
 
 class Result(NamedTuple):
@@ -38,3 +47,10 @@ def best_times(*jobs: Callable[[], object], repeats: int) -> list[float]:
 
 def ratio(what: str, seconds: float, against: float, goal: float) -> Result:
     return Result(what, seconds / against, goal, f"{seconds * 1000:.4g} ms against {against * 1000:.4g} ms")
+
+
+def run_for_peak(call: Iterable[object]) -> tuple[bytes, int]:
+    """A command's output, and the peak bytes of its largest process."""
+    done = subprocess.run([sys.executable, "-S", "-c", _PEAK, *map(str, call)], stdout=subprocess.PIPE, check=True)
+    *lines, peak = done.stdout.splitlines(keepends=True)
+    return b"".join(lines), int(peak)

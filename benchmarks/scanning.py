@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -11,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from benchmarks.measure import Result
+from benchmarks.measure import Result, run_for_peak
 from fairdeal import OperatorKey, Rules, verify
 from tests.support.games import SeededGame
 
@@ -21,13 +20,6 @@ RULES = Rules(rounds=3)
 PLAYERS = 500
 LOOPED = 500
 """The loop keeps nothing, so its time per game is taken from this many, before the scans and after."""
-
-_PEAK = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-"""
-"""Run from a small process, because a child's peak starts at the size of its parent."""
 
 
 def write_game(folder: Path, few: int, number: int) -> None:
@@ -44,12 +36,11 @@ def scan(folder: Path, games: int) -> tuple[float, int]:
     with TemporaryDirectory() as state:
         call = [command, "scan", folder, "--key", KEY.public, "--json", "--jobs", "2", "--state", state]
         start = perf_counter()
-        done = subprocess.run([sys.executable, "-S", "-c", _PEAK, *map(str, call)], stdout=subprocess.PIPE, check=True)
+        result, peak = run_for_peak(call)
         seconds = perf_counter() - start
-    result, peak = done.stdout.splitlines()
     if json.loads(result)["verdicts"]["verified"] != games:
         raise SystemExit("a benchmark's game did not verify")
-    return seconds / games, int(peak)
+    return seconds / games, peak
 
 
 def loop(folder: Path) -> float:

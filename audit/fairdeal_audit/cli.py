@@ -4,18 +4,18 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 
 from fairdeal import ServiceError, console
 from fairdeal.console import INTERRUPTED, NO_REPORT, Parser
 from fairdeal.inputs.files import BadKey, named_keys
 from fairdeal.inputs.text import BadInput
-from fairdeal_audit.command import CommandError
+from fairdeal_audit.command import CommandError, require_extra
 
 _COMMANDS = {
     "explain": "tell a round move by move",
     "dispute": "hold a player's evidence against the operator's record",
+    "ledger": "keep a checked copy of an operator's public ledger, and count its tables",
     "scan": "verify every record, and find what no single one shows",
     "luck": "set a player's cards beside what chance gives",
 }
@@ -44,16 +44,19 @@ def _run(argv: Sequence[str]) -> int:
         command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
         if name not in argv[:1]:
             continue
-        if name in _NEED_THE_EXTRA and not all(map(find_spec, ("scipy", "matplotlib"))):
-            raise CommandError("the audit extra is not installed. In a clone of fairdeal, run: pip install '.[audit]'")
+        if name in _NEED_THE_EXTRA:
+            require_extra()
         module = import_module(f"fairdeal_audit.{name}")
         module.add_arguments(command)
         command.set_defaults(run=module.run)
         add = command.add_argument
         add("--key", action="append", default=[], metavar="KEY_OR_FILE", help="an operator's key; may be repeated")
         add("--json", action="store_true", help="print one JSON object")
-        add("--server", metavar="URL", help="read from this server, with the operator's token")
-        add("--token-file", type=Path, metavar="FILE", help="holds the token (default: the variable FAIRDEAL_TOKEN)")
+        if name != "ledger":  # which is public, and takes its server as an argument
+            add("--server", metavar="URL", help="read from this server, with the operator's token")
+            add(
+                "--token-file", type=Path, metavar="FILE", help="holds the token (default: the variable FAIRDEAL_TOKEN)"
+            )
         add("--allow-http", action="store_true", help="allow plain HTTP beyond this machine")
     call = parser.parse_args(argv)
     call.keys = named_keys(call.key)

@@ -5,6 +5,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 from fairdeal import OperatorClient, Report, console
@@ -20,6 +21,11 @@ from fairdeal.messages import quoted
 
 class CommandError(Exception):
     """Something that the user can put right. Its text is all that they are shown."""
+
+
+def require_extra() -> None:
+    if not all(map(find_spec, ("scipy", "matplotlib"))):
+        raise CommandError("the audit extra is not installed. In a clone of fairdeal, run: pip install '.[audit]'")
 
 
 def add_record_argument(parser: ArgumentParser) -> None:

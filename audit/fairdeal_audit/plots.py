@@ -2,15 +2,18 @@
 
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
+
+from fairdeal_audit.reports import calendar_day
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _CHANCE, _TAIL, _SEEN = "#8fa9c4", "#d3dde8", "#b4451f"
+_LINE = "#1c2421"
 _FIGURE = Markup(
     '<figure><svg role="img" aria-label="{caption}" viewBox="{view_box}" width="100%">{content}</svg>'
     "<figcaption>{caption}</figcaption></figure>"
@@ -60,6 +63,27 @@ def by_position(found: Sequence[float], expected: Sequence[float], *, label: str
         axes.plot(found, ".", color=_SEEN, label="Counted", clip_on=False)
         axes.set_ylim(bottom=0)
         axes.set(xlabel="Position in the shuffled deck", ylabel=label)
+
+    return _figure(draw, caption)
+
+
+def by_day(tables: Mapping[int, Sequence[int]], *, caption: str) -> Markup:
+    """For each day since 1970 that has any: the tables locked, and how many of those ended and were aborted."""
+
+    def draw(axes: "Axes") -> None:
+        from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+        days = sorted({*tables, *(day + 1 for day in tables)})
+        locked, ended, aborted = zip(*(tables.get(day, (0, 0, 0)) for day in days[:-1]), strict=True)
+        edges, closed = [day - 0.5 for day in days], [sum(pair) for pair in zip(ended, aborted, strict=True)]
+        axes.stairs(locked, edges, color=_LINE, zorder=2, label="Locked")
+        axes.stairs(closed, edges, baseline=aborted, fill=True, color=_CHANCE, label="Ended")
+        axes.stairs(aborted, edges, fill=True, color=_SEEN, label="Aborted")
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda day, _: calendar_day(round(day))))
+        axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.set(xlim=(days[0] - 2, days[-1] + 1), ylim=(0, 1.05 * max(locked)))
+        axes.set(xlabel="Day of the lock (UTC)", ylabel="Tables")
 
     return _figure(draw, caption)
 

@@ -11,6 +11,8 @@ from fairdeal import DealReport, Report
 from fairdeal.core import Json
 from fairdeal.messages import Formatter, safe
 
+DAY = 86_400_000
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -20,6 +22,11 @@ def clock(at: int) -> str:
         return (_EPOCH + timedelta(milliseconds=at)).strftime("%Y-%m-%d %H:%M:%S.%f")[:-3] + " UTC"
     except OverflowError:
         return f"{at} ms"
+
+
+def calendar_day(day: int) -> str:
+    """The date of a day that is counted from 1970."""
+    return clock(day * DAY).removesuffix(" 00:00:00.000 UTC")
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,22 +1,28 @@
 """`scan`: verifies every record of an operation, and finds what no single record shows.
 
 games.py runs the first steps in order: verifying.py, forks.py and reuse.py. survey.py then does the statistics
-of games of Hand, and deals.py counts the deal proofs.
+of games of Hand, and deals.py counts the deal proofs. With --ledger, completeness.py looks for what is left out.
 """
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from fairdeal.core import Json
+from fairdeal.inputs.text import BadInput
+from fairdeal.inputs.times import read_time
 from fairdeal.messages import quoted
 from fairdeal_audit.command import CommandError, check_writable, print_result, write_report
 from fairdeal_audit.scan.deals import watched_deals
 from fairdeal_audit.scan.games import ScannedGames, add_source_arguments
-from fairdeal_audit.scan.report import csv_table, html_page, text_lines
+from fairdeal_audit.scan.report import csv_table, exit_status, html_page, text_lines
+
+if TYPE_CHECKING:
+    from fairdeal_audit.scan.completeness import LedgerCheck
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,24 +31,52 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--html", type=Path, metavar="FILE", help="write a report with plots, as one self-contained page")
     add("--csv", type=Path, metavar="FILE", help="write every finding, game and deal proof as a table")
     add("--forks", type=Path, metavar="FOLDER", help="write there, for each fork found, the one file that proves it")
+    add("--ledger", type=Path, metavar="DIR", help="hold the export against this mirror, from fairdeal-audit ledger")
+    add("--since", type=_moment, metavar="TIME", help="with --ledger: only tables that locked from this time on")
+    add("--until", type=_moment, metavar="TIME", help="and before this. Each is ISO 8601 (UTC) or Unix milliseconds")
+
+
+def _moment(text: str) -> int:
+    try:
+        moment = read_time(text)
+        if 0 < moment < 10**11:  # such as a year, which would be taken for a moment of 1970
+            raise BadInput("bad_time")
+    except BadInput as error:
+        raise ArgumentTypeError(str(error)) from None
+    return moment
 
 
 def run(call: Namespace) -> int:
     check_writable(call.html, call.csv)
     if call.forks and not (call.forks.is_dir() and os.access(call.forks, os.W_OK | os.X_OK)):
         raise CommandError(f"cannot write in {quoted(str(call.forks))}: name a folder that you may write to")
+    if call.ledger and call.server:
+        raise CommandError("--ledger needs an export's folder, since a server does not list the games that it erased")
+    if not call.ledger and (call.since, call.until) != (None, None):
+        raise CommandError("--since and --until narrow what is held against a ledger, so they need --ledger")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would only spin on the workers' cores
     loading = Thread(target=_load_statistics)
     loading.start()
     with ExitStack() as resources:
-        games = ScannedGames(call, resources, call.forks)
+        ledger = _ledger_check(call, resources) if call.ledger else None
+        games = ScannedGames(call, resources, call.forks, for_ledger=bool(ledger))
         loading.join()
-        result = _result(games, call.keys)
+        held = ledger.hold(games) if ledger else None
+        if held:
+            games.add_forks(held.forks)
+            games.notes += held.notes
+        result = _result(games, call.keys) | (held.members if held else {})
         if call.csv:
             write_report(call.csv, csv_table(result, games.histories()))
         if call.html:
-            write_report(call.html, html_page(result))
-    return print_result(call, result, text_lines(result), 1 if result["findings"] or result["bad_files"] else 0)
+            write_report(call.html, html_page(result, held.days if held else None))
+    return print_result(call, result, text_lines(result), exit_status(result))
+
+
+def _ledger_check(call: Namespace, resources: ExitStack) -> "LedgerCheck":
+    from fairdeal_audit.scan.completeness import LedgerCheck  # other scans, and every worker, do without its imports
+
+    return LedgerCheck(call.ledger, call.keys, call.since, call.until, resources)
 
 
 def _load_statistics() -> None:

@@ -18,9 +18,10 @@ from fairdeal.messages import quoted
 from fairdeal.verification import FORK_FORMAT
 from fairdeal_audit.command import CommandError, write_report
 from fairdeal_audit.fork_file import fork_file
+from fairdeal_audit.progress import progress
 from fairdeal_audit.scan.sources import file_name, read_file
 from fairdeal_audit.scan.verifying import short_finding
-from fairdeal_audit.scan.workers import Failure, Workers, progress
+from fairdeal_audit.scan.workers import Failure, Workers
 
 
 class Copy(NamedTuple):
@@ -112,7 +113,7 @@ def compare_copies(db: sqlite3.Connection, workers: Workers, forks: Path | None 
             findings += _save_histories(db, game, found)
             if forks and len(found) > 1:
                 findings[-1] |= _write_fork(forks / f"{game}.fork.json", found)
-            step()
+            step(1)
     return findings
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from os.path import isfile
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from fairdeal import Verdict
 from fairdeal.core import Json
@@ -47,7 +47,9 @@ class ScannedGames:
     If an exception closes that, the same call later goes on from where this one stopped.
     """
 
-    def __init__(self, call: Namespace, resources: ExitStack, forks: Path | None = None) -> None:
+    def __init__(
+        self, call: Namespace, resources: ExitStack, forks: Path | None = None, *, for_ledger: bool = False
+    ) -> None:
         if bool(call.folders) == bool(call.server):
             raise CommandError("name a folder of records, or a server with --server, but not both")
         client = resources.enter_context(operator_client(call)) if call.server else None
@@ -60,10 +62,12 @@ class ScannedGames:
             self._accounts[call.accounts] = read_accounts(call.accounts)
         else:
             self._find_accounts(source.folders)
-        state = scan_state(source.identity, call.keys, call.state, fresh=call.fresh, notes=self.notes)
+        state = scan_state(
+            source.identity, call.keys, call.state, fresh=call.fresh, for_ledger=for_ledger, notes=self.notes
+        )
         self._db = resources.enter_context(state)
-        verifier = FileVerifier(self._db, source)
-        if not verifier.files:
+        verifier = FileVerifier(self._db, source, for_ledger=for_ledger)
+        if not (verifier.files or for_ledger):  # a ledger can show what an empty export lacks
             resources.close()  # so that the empty state is removed
             where = "the server has no games" if call.server else "no file there has a name that ends in .json"
             raise CommandError(f"there is nothing to read: {where}")
@@ -72,6 +76,7 @@ class ScannedGames:
             verifier.verify_all(workers, call.keys)
             self._violations_and_forks = compare_copies(self._db, workers, forks)
         self.files, self.resumed, self.passed_over = verifier.files, verifier.resumed, source.passed_over
+        self.erased_files = source.erased_files
         self._check_seats(is_named=bool(call.accounts))
 
     def verdicts(self) -> dict[str, int]:
@@ -130,6 +135,23 @@ class ScannedGames:
                 "names": json.loads(names),
             }
             yield {**about, "setup": setup and json.loads(setup), "findings": json.loads(findings)}
+
+    def ledger_entries(self) -> Iterator[tuple[str, str, str, list[Any]]]:
+        """Each history's game, operator and file, with what `summarise` kept of it for the ledger."""
+        for game, operator, file, entries in self._db.execute(
+            """SELECT game, operator, (SELECT min(name) FROM files WHERE files.digest = results.digest), entries
+            FROM histories JOIN results ON id = result JOIN ledger_entries USING (result) ORDER BY game, head"""
+        ):
+            yield game, operator, file_name(file), json.loads(entries)
+
+    def add_forks(self, forks: list[Json]) -> None:
+        """Forks from a ledger. A game counts as one fork, and leaves the statistics."""
+        known = {proof["games"][0] for proof in self._violations_and_forks if proof["code"] == "fork"}
+        self._violations_and_forks += [fork for fork in forks if fork["games"][0] not in known]
+        self._db.executemany(
+            "UPDATE histories SET is_sound = 0 WHERE result IN (SELECT id FROM copies WHERE game = ?)",
+            [fork["games"] for fork in forks],
+        )
 
     def bad_files(self) -> Iterator[Json]:
         for name, verdict, findings in self._db.execute(

@@ -10,6 +10,8 @@ from fairdeal.messages import cell, quoted, safe
 from fairdeal_audit import plots
 from fairdeal_audit.reports import counted, render_html
 from fairdeal_audit.scan.deal_words import SCOPE, setup_sentences, setup_words, watched_entries
+from fairdeal_audit.scan.ledger_words import ledger_gaps, ledger_headline, ledger_scope, ledger_status
+from fairdeal_audit.tables import NOT_SHOWN, Days, daily_figures
 
 _MOST_LISTED, _MOST_NAMED, _MOST_SETUPS = 50, 5, 20
 _SEATS = [f"Seat {seat}" for seat in SEATS]
@@ -20,7 +22,15 @@ _BARS = {
 }
 
 
+def exit_status(result: Json) -> int:
+    if result["findings"] or result["bad_files"]:
+        return 1
+    return ledger_status(result) if "ledger" in result else 0
+
+
 def text_lines(result: Json) -> Iterator[str]:
+    if "ledger" in result:
+        yield from _ledger_lines(result)
     yield from _verdict_lines(result)
     if result["passed_over"]:
         yield f"Passed over {counted(result['passed_over'], 'other file')}, not named *.json."
@@ -32,7 +42,9 @@ def text_lines(result: Json) -> Iterator[str]:
     if not result["findings"] and not broken_rules:
         yield "\nNo proof of cheating was found in the records that could be checked."
     yield from _section(f"Proof against {accused}", list(map(_entry, result["findings"])))
-    yield from _fork_lines([finding for finding in result["findings"] if finding["code"] == "fork"])
+    yield from _fork_lines(
+        [finding for finding in result["findings"] if finding["code"] == "fork" and "entry" not in finding]
+    )
     yield from _section("Rules visibly broken, in unfinished games", list(map(_entry, broken_rules)))
     bad = [f"{quoted(file['file'])} is {file['verdict']}. {safe(file['message'])}" for file in result["bad_files"]]
     yield from _section("Bad files, which prove nothing against anyone", bad)
@@ -48,6 +60,18 @@ def text_lines(result: Json) -> Iterator[str]:
     yield from _section("The deal as a whole", [test["message"] for test in result["deal"].values()])
 
 
+def _ledger_lines(result: Json) -> Iterator[str]:
+    gaps = list(ledger_gaps(result))
+    if result["findings"]:
+        yield f"Found {counted(len(result['findings']), 'proof')} of cheating, listed below."
+    yield ledger_headline(result)
+    yield from (f"  {_entry(gap)}" for gap in gaps)
+    yield from _section("What to do next", [gap["next"] for gap in gaps])
+    yield f"\n{safe(ledger_scope(result))}"
+    yield from _section("What a ledger does not show", list(NOT_SHOWN))
+    yield ""
+
+
 def _fork_lines(forks: list[Json]) -> Iterator[str]:
     if written := [quoted(fork["proof"]) for fork in forks if "proof" in fork]:
         yield from _section("Fork files, each of which fairdeal-verify or the page shows as proof", written)
@@ -55,7 +79,8 @@ def _fork_lines(forks: list[Json]) -> Iterator[str]:
         yield "\nEach side of a fork may verify alone. --forks FOLDER writes the one file that proves it."
 
 
-def html_page(result: Json) -> str:
+def html_page(result: Json, days: Days | None = None) -> str:
+    """`days` are the ledger's, if the scan had one."""
     broken_rules, reused_secrets, client_warnings = _split_warnings(result)
     deals = result["deal_proofs"]
     drawn = {name: _plot(name, test) for name, test in result["deal"].items() if test["count"]}
@@ -70,8 +95,22 @@ def html_page(result: Json) -> str:
         watched=watched_entries(deals),
         setups=setup_sentences(deals, len(deals["setups"])),
         plots=drawn,
+        against_ledger=None if days is None else _ledger_figures(result, days),
         named=_named,
     )
+
+
+def _ledger_figures(result: Json, days: Days) -> Json:
+    gaps, status = list(ledger_gaps(result)), ledger_status(result)
+    is_clean = not gaps and not result["findings"] and days
+    return {
+        "tone": "bad" if status == 1 else "good" if is_clean else "calm",
+        "headline": ledger_headline(result),
+        "gaps": gaps,
+        "scope": ledger_scope(result),
+        "days": daily_figures(days),
+        "not_shown": NOT_SHOWN,
+    }
 
 
 def csv_table(result: Json, histories: Iterable[Json]) -> str:
@@ -160,6 +199,8 @@ def _rows(result: Json, histories: Iterable[Json]) -> Iterator[list[str]]:
             files = _named(item)["file"] if len(item["games"]) == 1 else []
             for game in item["games"] or [""]:
                 yield [kind, item["code"], game, _joined(files), _joined(item.get("players", [])), item["message"]]
+    for gap in ledger_gaps(result) if "ledger" in result else ():
+        yield from (["ledger", gap["code"], game, "", "", gap["message"]] for game in gap["games"] or [""])
     for file in result["bad_files"]:
         yield ["bad_file", file["verdict"], "", _joined([file["file"]]), "", file["message"]]
     for test in result["tests"]:

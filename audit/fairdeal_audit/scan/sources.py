@@ -15,9 +15,9 @@ from fairdeal.inputs.files import Unavailable
 from fairdeal.messages import quoted
 from fairdeal_audit.command import CommandError
 
-ACCOUNTS_FILE = "accounts.csv"
+ACCOUNTS_FILE, ERASED_FILE = "accounts.csv", "erased.csv"
 
-_EXPECTED = (ACCOUNTS_FILE, "operator.pub")
+_EXPECTED = (ACCOUNTS_FILE, ERASED_FILE, "operator.pub")
 _FETCHES_AT_ONCE = 4
 
 Entry = tuple[str, list[str | None]]
@@ -47,6 +47,8 @@ class Folders:
 
     def __init__(self, names: Iterable[str]) -> None:
         self.passed_over = 0
+        self.erased_files: list[str] = []
+        """Whole once `entries` has been gone through."""
         self.paths = []
         for name in names:
             if not os.path.lexists(name):
@@ -61,6 +63,8 @@ class Folders:
             yield from self._walk(str(folder), walked)
         named = set()
         for path in self.paths:
+            if path.name == ERASED_FILE:
+                self.erased_files.append(str(path))
             parent = os.path.realpath(path.parent)
             was_walked = parent in walked and _is_record_name(path.name)
             if was_walked or (parent, path.name) in named or path in self.folders or path.name in _EXPECTED:
@@ -86,6 +90,8 @@ class Folders:
             try:
                 with os.scandir(folder) as listing:
                     for item in listing:
+                        if item.name.lower() == ERASED_FILE and item.is_file():
+                            self.erased_files.append(item.path)
                         if item.name.startswith(".") or item.name.lower() in _EXPECTED:
                             continue
                         if item.is_dir(follow_symlinks=False):
@@ -106,7 +112,7 @@ class Server:
     """Every game and deal that a server lists."""
 
     passed_over = 0
-    folders = ()
+    folders = erased_files = ()
 
     def __init__(self, client: OperatorClient, address: str) -> None:
         self._client = client

@@ -44,6 +44,9 @@ _RESULTS = f"""
 """
 """What outlasts a run: one row for each content that was examined, by its hash. This text is in the file's name."""
 
+_FOR_LEDGER = "CREATE TABLE IF NOT EXISTS ledger_entries (result INTEGER PRIMARY KEY, entries);"
+"""Only a scan with --ledger keeps these, in a file of another name."""
+
 _UPGRADES = (
     # Version 0 did not look for a broken rule in a round still in play, so its unfinished games are verified again.
     """
@@ -67,11 +70,12 @@ _THIS_RUN = """
 
 @contextmanager
 def scan_state(
-    sources: Sequence[str], keys: Sequence[str], folder: str | None, *, fresh: bool, notes: list[str]
+    sources: Sequence[str], keys: Sequence[str], folder: str | None, *, fresh: bool, for_ledger: bool, notes: list[str]
 ) -> Iterator[sqlite3.Connection]:
     """The state of this scan with these keys. It is removed unless an exception cuts the scan short."""
     home = Path(os.path.realpath(folder or user_cache_path("fairdeal") / "scans"))
-    name = sha256(json.dumps([version("fairdeal"), _RESULTS, sorted(set(keys)), sources]).encode()).hexdigest()
+    tables = _RESULTS + _FOR_LEDGER if for_ledger else _RESULTS
+    name = sha256(json.dumps([version("fairdeal"), tables, sorted(set(keys)), sources]).encode()).hexdigest()
     path: Path | None = None
     try:
         if any(home.is_relative_to(source) for source in sources):
@@ -86,7 +90,7 @@ def scan_state(
         path, db = None, sqlite3.connect("")
     try:
         with closing(db):
-            db.executescript(_RESULTS + _THIS_RUN)
+            db.executescript(tables + _THIS_RUN)
             for done in range(db.execute("PRAGMA user_version").fetchone()[0], len(_UPGRADES)):
                 db.executescript(f"BEGIN; {_UPGRADES[done]} PRAGMA user_version = {done + 1}; COMMIT;")
             yield db

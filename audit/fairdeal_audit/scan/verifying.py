@@ -11,15 +11,17 @@ from time import monotonic
 from fairdeal import DealReport, Finding, Report
 from fairdeal.core import Json
 from fairdeal.inputs.files import Unavailable
+from fairdeal.ledger import entries_of, lock_position
 from fairdeal.messages import Formatter
 from fairdeal.verification import HandExamination, examine_either
+from fairdeal_audit.progress import progress
 from fairdeal_audit.reports import broken_rule
 from fairdeal_audit.scan.deals import deal_facts, deal_setup, without_notes
 from fairdeal_audit.scan.facts import game_facts
 from fairdeal_audit.scan.reuse import Mark, marks
 from fairdeal_audit.scan.sources import Folders, Server
 from fairdeal_audit.scan.state import Summary
-from fairdeal_audit.scan.workers import Failure, Job, Workers, progress
+from fairdeal_audit.scan.workers import Failure, Job, Workers
 
 _SAVE_SECONDS = 0.25
 _KEEP_RESULT = f"INSERT OR IGNORE INTO results VALUES (NULL, ?{', ?' * len(Summary._fields)})"
@@ -29,8 +31,8 @@ def short_finding(finding: Finding) -> Json:
     return {"code": finding.code, "event": finding.event, "message": finding.message}
 
 
-def summarise(data: bytes, keys: list[str]) -> tuple[Summary, set[Mark]]:
-    """What a worker does with one file."""
+def summarise(data: bytes, keys: list[str], for_ledger: bool = False) -> tuple[Summary, set[Mark], str | None]:
+    """What a worker does with one file. The last part is only `for_ledger`."""
     report, case = examine_either(data, keys)
     has_notes = "seen" in case.record.document if case else any(found.facts.get("file") for found in report.findings)
     if isinstance(report, DealReport) and has_notes:
@@ -41,7 +43,7 @@ def summarise(data: bytes, keys: list[str]) -> tuple[Summary, set[Mark]]:
         found.append({"code": "rule_broken", "event": fault["event"], "message": message})
     findings = json.dumps(found)
     if case is None or report.verdict == "tampered":
-        return Summary(report.verdict, findings), set()
+        return Summary(report.verdict, findings), set(), None
     events, log = case.record.events, case.log
     if case.fault and case.fault.code == "fork":  # a fork file counts as a copy of the events that both sides share
         events = events[: case.fault.event]
@@ -65,7 +67,15 @@ def summarise(data: bytes, keys: list[str]) -> tuple[Summary, set[Mark]]:
         assert isinstance(report, DealReport)
         facts = None if case.fault else deal_facts(report, case.log)
         summary = summary._replace(kind="deal", setup=_packed(deal_setup(report)), facts=_packed(facts))
-    return summary, marks(events, log)
+    return summary, marks(events, log), _ledger_entries(events[: log.length]) if for_ledger else None
+
+
+def _ledger_entries(events: list[Json]) -> str:
+    """As JSON: the entries that these well-formed events should have, and which events are the lock and the closing."""
+    if not events:
+        return json.dumps([None] * 4)
+    entries, closing = entries_of(events), len(events) - 1 if events[-1]["type"] in ("end", "abort") else None
+    return json.dumps([entries.get("locked"), entries.get("closed"), lock_position(events), closing])
 
 
 def _packed(value: Json | None) -> str | None:
@@ -75,8 +85,8 @@ def _packed(value: Json | None) -> str | None:
 class FileVerifier:
     """Lists the source into the table `files`. `verify_all` then fills in the rest."""
 
-    def __init__(self, db: sqlite3.Connection, source: Folders | Server) -> None:
-        self._db, self._source = db, source
+    def __init__(self, db: sqlite3.Connection, source: Folders | Server, *, for_ledger: bool) -> None:
+        self._db, self._source, self._for_ledger = db, source, for_ledger
         listed = ((os.fsencode(name), json.dumps(accounts)) for name, accounts in source.entries())
         db.executemany("INSERT OR IGNORE INTO files (name, accounts) VALUES (?, ?)", listed)
         self.files: int = db.execute("SELECT count(*) FROM files").fetchone()[0]
@@ -91,7 +101,7 @@ class FileVerifier:
                     self._reject(name, "unreadable", "not_examined", f"This file was not checked: {outcome.why}.")
                 else:
                     self._keep(digest, *outcome)
-                step()
+                step(1)
                 if monotonic() > save_at:
                     self._db.commit()
                     save_at = monotonic() + _SAVE_SECONDS
@@ -113,26 +123,28 @@ class FileVerifier:
             yield from (name for (name,) in page)
             [last] = page[-1]
 
-    def _jobs(self, keys: list[str], step: Callable[[], None]) -> Iterator[Job]:
+    def _jobs(self, keys: list[str], step: Callable[[int], None]) -> Iterator[Job]:
         names, to_read = tee(self._names())
         for name, data in zip(names, self._source.read(map(os.fsdecode, to_read)), strict=True):
             if isinstance(data, Unavailable):
                 self._reject(name, "unreadable", "cannot_open", f"This record cannot be opened: {data}.")
-                step()
+                step(1)
                 continue
             digest = sha256(data).digest()
             self._db.execute("UPDATE files SET digest = ? WHERE name = ?", [digest, name])
             if known := self._db.execute("SELECT id FROM results WHERE digest = ?", [digest]).fetchone():
                 if known[0] <= self._last_resumed_id:
                     self.resumed += 1
-                step()
+                step(1)
             else:
-                yield (name, digest), (data, keys)
+                yield (name, digest), (data, keys, self._for_ledger)
 
-    def _keep(self, digest: bytes, summary: Summary, found: set[Mark]) -> None:
+    def _keep(self, digest: bytes, summary: Summary, found: set[Mark], entries: str | None) -> None:
         added = self._db.execute(_KEEP_RESULT, [digest, *summary])
         if added.rowcount:
             self._db.executemany("INSERT INTO marks VALUES (?, ?, ?, ?)", [(added.lastrowid, *mark) for mark in found])
+            if entries:
+                self._db.execute("INSERT INTO ledger_entries VALUES (?, ?)", [added.lastrowid, entries])
 
     def _reject(self, name: bytes, verdict: str, code: str, message: str) -> None:
         findings = json.dumps([{"code": code, "event": None, "message": message}])

@@ -1,4 +1,4 @@
-"""Runs jobs on every core, in processes that may be killed, and shows their progress.
+"""Runs jobs on every core, in processes that may be killed.
 
 Each worker has a pipe of its own. The standard pools share one, and hang when a worker dies holding its lock;
 their workers also outlive a parent that is killed, whereas these see their pipe close.
@@ -7,9 +7,8 @@ their workers also outlive a parent that is killed, whereas these see their pipe
 import multiprocessing
 import os
 import signal
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, Self
@@ -134,18 +133,3 @@ class Workers:
             if self._again:
                 self._send(function, *self._again.pop())
         return finished
-
-
-@contextmanager
-def progress(what: str, total: int) -> Iterator[Callable[[], None]]:
-    """A bar on standard error, if that is a terminal. Gives a function to call after each of `total` steps."""
-    if not (total and sys.stderr and sys.stderr.isatty()):
-        yield lambda: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = (what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task(what, total=total)
-        yield lambda: bar.advance(task)
