@@ -44,6 +44,7 @@ fuzz: .venv/dev
 	$(BIN)/python -m tests.fuzz.reader -max_total_time=$(FUZZ_SECONDS)
 	$(BIN)/python -m tests.fuzz.replay -max_total_time=$(FUZZ_SECONDS)
 	$(BIN)/python -m tests.fuzz.deals -max_total_time=$(FUZZ_SECONDS)
+	$(BIN)/python -m tests.fuzz.ledger -max_total_time=$(FUZZ_SECONDS)
 
 web/node_modules: web/package.json
 	cd web && npm install --ignore-scripts --no-audit --no-fund

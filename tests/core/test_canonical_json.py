@@ -10,10 +10,7 @@ from hypothesis import strategies as st
 
 from fairdeal import Fault
 from fairdeal.core import encode, is_value, read_json
-from tests.support.conformance import ROOT
-
-VECTORS = ROOT.parent / "shared/public-vectors"
-needs_vectors = pytest.mark.skipif(not VECTORS.is_dir(), reason="the public vectors are not beside this checkout")
+from tests.support.conformance import VECTORS, needs_vectors
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers(1 - 2**53, 2**53 - 1) | st.text(),

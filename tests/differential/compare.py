@@ -11,9 +11,10 @@ from fairdeal import verify, verify_deal
 from tests.differential.cases import case
 from tests.differential.deal_cases import deal_case
 from tests.differential.fork_cases import deal_fork_case, fork_case
+from tests.differential.ledger_cases import deal_ledger_case, hand_ledger_case
 
-NODE = ["node", Path(__file__).parents[2] / "web/tools/reports.js"]
-AGREED = ("verdict", "game", "operator", "rules", "seats", "rounds", "totals", "winners")
+NODE = ["node", Path(__file__).with_name("reports.mjs")]
+AGREED = ("verdict", "game", "operator", "rules", "seats", "rounds", "totals", "winners", "ledger")
 
 
 def essence(report):
@@ -47,6 +48,8 @@ KINDS = {
     "deal": (deal_case, verify_deal, deal_essence),
     "hand-fork": (fork_case, verify, fork_essence),
     "deal-fork": (deal_fork_case, verify_deal, fork_essence),
+    "hand-ledger": (hand_ledger_case, verify, essence),
+    "deal-ledger": (deal_ledger_case, verify_deal, deal_essence),
 }
 """What makes each kind's cases, Python's verifier for it, and what is compared of a report."""
 
@@ -55,11 +58,13 @@ def both_reports(cases, kind="hand"):
     """For each case, Python's report and then JavaScript's."""
     _, verifier, _ = KINDS[kind]
     with subprocess.Popen(NODE, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as node:
-        for record, keys, receipts in cases:
+        for record, keys, receipts, *more in cases:
+            witnesses = more[0] if more else []
             sent = {"record": b64encode(record).decode(), "receipts": receipts and b64encode(receipts).decode()}
-            node.stdin.write(json.dumps(sent | {"keys": keys, "kind": kind.removesuffix("-fork")}).encode() + b"\n")
+            sent |= {"keys": keys, "witnesses": witnesses, "kind": kind.partition("-")[0]}
+            node.stdin.write(json.dumps(sent).encode() + b"\n")
             node.stdin.flush()
-            yield verifier(record, keys, receipts).to_dict(), json.loads(node.stdout.readline())
+            yield verifier(record, keys, receipts, witnesses=witnesses).to_dict(), json.loads(node.stdout.readline())
 
 
 def compare(numbers, kind="hand"):
@@ -72,6 +77,7 @@ def compare(numbers, kind="hand"):
         outcomes[findings[0]["code" if kind == "hand" else "reason"] if findings else ours["verdict"]] += 1
         outcomes.update(f"visible {note[1]}" for note in ours["notes"] if note[0] == "rule_broken")
         outcomes.update(f"note {note[0]}" for note in ours["notes"] if kind == "deal")
+        outcomes.update([f"ledger {ours['ledger']}"] if kind.endswith("-ledger") else ())
         if ours != theirs:
             names = [name for name in ours | theirs if ours.get(name, ...) != theirs.get(name, ...)]
             differences.append((number, {name: (ours.get(name), theirs.get(name)) for name in names}))

@@ -26,6 +26,14 @@ def test_they_agree_on_fork_files(kind):
     assert outcomes.keys() >= {"fork", "one_history", "not_two_records", "fork_of_two_games", "wrong_prev"}
 
 
+@pytest.mark.parametrize("kind", ["hand-ledger", "deal-ledger"])
+def test_they_agree_on_ledgers_and_none_is_a_fault(kind):
+    needs(shutil.which("node"), "Node")
+    outcomes, differences = compare(range(200), kind)
+    assert differences == []
+    assert {name for name in outcomes if "ledger" in name} == {"ledger witnessed", "ledger listed", "ledger unproved"}
+
+
 def test_they_agree_on_deals_and_on_what_an_app_noted():
     needs(shutil.which("node"), "Node")
     outcomes, differences = compare(range(800), "deal")

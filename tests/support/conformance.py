@@ -5,10 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import pytest
+
 from fairdeal.core import Json
 
 ROOT = Path(__file__).resolve().parents[2]
 CONFORMANCE = ROOT / "conformance"
+VECTORS = ROOT.parent / "shared/public-vectors"
+needs_vectors = pytest.mark.skipif(not VECTORS.is_dir(), reason="the public vectors are not beside this checkout")
 
 
 def json_lines(name: str) -> list[Json]:

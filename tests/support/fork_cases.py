@@ -21,13 +21,13 @@ KEY, STRANGER = (OperatorKey("tables.example", bytes([byte]) * 32) for byte in (
 Case = tuple[Json, dict[str, bytes]]
 
 
-def _game(seed: int = 0) -> SeededGame:
+def small_game(seed: int = 0) -> SeededGame:
     game = SeededGame(seed, Rules(rounds=3), key=KEY)
     game.receipts[0] = []
     return game.start(computers=[1, 2, 3])
 
 
-def _deal(seed: int = 0, *, reshuffled: int = 3) -> list[Json]:
+def small_deal(seed: int = 0, *, reshuffled: int = 3) -> list[Json]:
     """Its events: open, reveal, deal, reshuffle, close, deal, close and end."""
     random = Random(seed)
     engine, secret = DealEngine(KEY, [random.randbytes(96).hex() for _ in range(2)]), random.randbytes(16).hex()
@@ -111,7 +111,7 @@ def _of_either_kind(whole: list[Json], one: Json, other: Json, n: int, other_gam
 
 
 def game_cases() -> Iterator[Case]:
-    games = _game(), _game()
+    games = small_game(), small_game()
     for game in games:
         while not game.view().drawn:
             game.play(moves=1)
@@ -119,14 +119,14 @@ def game_cases() -> Iterator[Case]:
     for game, choose in zip(games, (min, max), strict=True):
         game.move(Play(choose(game.view().hand)))
     one, other = (game.engine.record() for game in games)
-    yield from _of_either_kind(_game().play().events, one, other, n, _game(1).engine.record())
+    yield from _of_either_kind(small_game().play().events, one, other, n, small_game(1).engine.record())
     with_receipts = forked(*(game.engine.record() | {"receipts": game.receipts[0]} for game in games))
     yield _case("evidence", "Two evidence files, as they were saved", with_receipts, "violation", ("fork", n))
 
 
 def deal_cases() -> Iterator[Case]:
-    one, other = (resealed(_deal(reshuffled=cards)[:4], KEY) for cards in (3, 4))
-    yield from _of_either_kind(_deal(), one, other, 3, resealed(_deal(1)[:4], KEY))
+    one, other = (resealed(small_deal(reshuffled=cards)[:4], KEY) for cards in (3, 4))
+    yield from _of_either_kind(small_deal(), one, other, 3, resealed(small_deal(1)[:4], KEY))
 
 
 if __name__ == "__main__":

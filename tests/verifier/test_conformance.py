@@ -16,6 +16,12 @@ def test_every_case_passes_through_the_installed_command():
     assert done.stdout == f"{len(CASES)} passed, 0 failed\n"
 
 
+def test_the_runner_names_a_cases_witnesses():
+    call = [sys.executable, CONFORMANCE / "run", shlex.quote(COMMAND), "--cases", CONFORMANCE / "ledger"]
+    done = subprocess.run([*call, "--only", "witnessed-hand"], capture_output=True, text=True, check=False)
+    assert done.stdout == "1 passed, 0 failed\n"
+
+
 def test_every_case_has_a_report_in_words_that_claims_no_more_than_its_verdict():
     for name, found in CASES.items():
         verdict, call = found["expect"]["verdict"], _parse(list(map(str, case(name))))
