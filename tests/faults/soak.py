@@ -12,9 +12,11 @@ from tempfile import TemporaryDirectory
 
 from tests.faults import mishaps
 from tests.faults.crowd import Crowd
+from tests.faults.ledger_watch import LedgerWatch
 from tests.support.postgres import Postgres, find_postgres
 from tests.support.server import Server
 from tests.support.waiting import until
+from tests.support.witness import Witness
 
 STORES = ("sqlite", "postgresql")
 PAUSE_SECONDS = 12
@@ -26,17 +28,23 @@ def soak(folder, postgres, *, kills, seconds, tables, seed, pause=PAUSE_SECONDS)
     """Raises if any player was wronged. Returns what was done and what was checked."""
     random, tally, end = Random(seed), Counter(), time.monotonic() + seconds
     database = postgres and postgres.new_database()
+    witness = Witness()
+    options = ["--rate", "0", "--witness", witness.argument, "--witness-seconds", "1"]
     with (
-        Server(folder / "data", database, ["--workers", "2", "--rate", "0"]) as server,
-        Server(folder / "data", database, ["--rate", "0"]) as other,
+        witness,
+        Server(folder / "data", database, [*options, "--workers", "2"]) as server,
+        Server(folder / "data", database, options) as other,
         mishaps.lossy_proxy([server, other], random, tally) as proxy,
         Crowd(proxy.url, server.token, folder / "players", tables=tables) as crowd,
     ):
+        witness.keys.append(server.key)
+        watch = LedgerWatch(server, other, witness)
         until(lambda: len(server.workers()) == 2)
         step = 0
         while tally["kills"] < kills and time.monotonic() < end:
             for _ in range(random.randint(1, 4)):
                 crowd.await_progress()
+            watch.look()
             mishap, step = _ROTA[step % len(_ROTA)], step + 1
             if mishap == "worker":
                 mishaps.kill_worker(random.choice([server, other]), random)
@@ -56,7 +64,7 @@ def soak(folder, postgres, *, kills, seconds, tables, seed, pause=PAUSE_SECONDS)
             elif postgres:
                 with mishaps.database_crashed(postgres):
                     tally["PostgreSQL crashes"] += 1
-        totals = crowd.finish()
+        totals = crowd.finish() + watch.finish(crowd.backend)
         assert not any('"status": 500' in node.log.read_text(errors="replace") for node in (server, other))
         assert tally["streams"]
     return tally + totals
@@ -89,6 +97,7 @@ def main():
             short |= tally["kills"] < bounds["kills"]
             print(f"{store}:", ", ".join(f"{count} {what}" for what, count in tally.items()), flush=True)
     print(f"Every game verified, with no event lost and no turn timed out, in {time.monotonic() - began:.0f} s.")
+    print("The ledger kept its id, and has no gap, double entry or fork.")
     sys.exit("The time ran out before all the kills were made." if short else 0)
 
 

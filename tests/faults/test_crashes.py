@@ -12,4 +12,5 @@ def test_every_game_survives_and_verifies(kind, request, tmp_path):
     assert (tally["of a worker"], tally["of a whole node"], tally["spells of failing writes"]) == (2, 1, 1)
     assert tally["PostgreSQL crashes"] == bool(postgres)
     assert tally["pauses of a node"] == 1
+    assert tally["ledger entries"] == 2 * tally["games"]
     assert tally["games"] >= 2
