@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from fairdeal import Client
-from tests.client.mock import Operator
+from tests.client.mock import Mock, Operator
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +17,12 @@ def home(tmp_path, monkeypatch):
 def no_copies(monkeypatch):
     """A busy machine must not pass for a node that hangs, since tests count requests."""
     monkeypatch.setattr("fairdeal.client.following.AGAIN_AFTER", ())
+
+
+@pytest.fixture(autouse=True)
+def no_ledger(monkeypatch):
+    """A client asks about it in the background, so at no fixed place among the requests that tests count."""
+    monkeypatch.setattr(Mock, "skips_ledger", True)
 
 
 @pytest.fixture

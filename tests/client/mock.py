@@ -44,6 +44,9 @@ class Answer(NamedTuple):
     headers: tuple = ()
 
 
+NO_LEDGER = Answer({"code": "no_ledger", "detail": "none"}, 404)
+
+
 class Raw(NamedTuple):
     """In place of an answer: these bytes go to the socket."""
 
@@ -61,8 +64,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         request = Request(self.command, self.path, dict(self.headers), body, self.connection)
-        self.server.mock.requests.append(request)
-        answer = self.server.mock.respond(request)
+        if self.path == "/v1/ledger" and self.server.mock.skips_ledger:
+            answer = NO_LEDGER
+        else:
+            self.server.mock.requests.append(request)
+            answer = self.server.mock.respond(request)
         if answer is DROP or isinstance(answer, Raw):
             self.close_connection = True
             for chunk in () if answer is DROP else answer.chunks:
@@ -85,6 +91,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 class Mock:
     """Answers each request with `respond(request)`, which a test may replace at any time."""
+
+    skips_ledger = False
+    """Whether it has no ledger, and leaves the question out of `requests`."""
 
     def __init__(self, respond, tls=None):
         self.respond, self.requests = respond, []

@@ -29,6 +29,7 @@ try {
 
 // The storage has the evidence, even of a game that the server has lost.
 const saved = await Client.resume(game, seat, { storage, catchUp: false });
+await saved.checkLedger(); // It keeps the proofs that the game is in the operator's ledger, or warns.
 const file = join(folder, `${game}-${seat}.json`);
 await writeFile(file, saved.evidence());
 const { verdict } = await saved.verify();

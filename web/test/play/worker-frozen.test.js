@@ -24,7 +24,7 @@ function deviceWith(entries) {
 
 test("stored games are listed from their summaries alone, and a lobby's id opens", async () => {
   const device = deviceWith(Object.fromEntries(Object.entries(stored).map(([key, text]) => [key, key.endsWith(".seat") ? "unread" : text])));
-  assert.deepEqual(await listGames(device), games);
+  assert.deepEqual(await listGames(device), games.map((game) => ({ ...game, ledger: { state: "none", origin: null, earlierOrigin: null } })));
   assert.equal(await lobbyOf(device.storage, aborted), lobby);
 });
 

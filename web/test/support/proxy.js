@@ -65,6 +65,7 @@ export async function startProxy(server) {
     let text = "";
     for await (const chunk of request) text += chunk;
     const path = request.url ?? "";
+    if (path === "/v1/ledger" && !proxy.passesLedger) return void refuse(response);
     const body = text ? JSON.parse(text) : undefined;
     const event = body?.event;
     proxy.requests.push({ path, pass: request.headers.authorization });
@@ -98,6 +99,8 @@ export async function startProxy(server) {
     /** @type {{path: string, pass?: string}[]} */
     requests: [],
     stream: refuse,
+    /** If not, it has no ledger. A client asks in the background, so at no fixed place among the requests that tests count. */
+    passesLedger: false,
     /** @type {any[]} Every event that a client sent. */
     posted: [],
     /** @type {(exchange: Exchange) => Promise<Answer | null>} Null breaks the connection. */
