@@ -7,7 +7,8 @@ import { DECK } from "../src/hand/cards.js";
 import { Log } from "../src/hand/log.js";
 import { firstDealer } from "../src/hand/round.js";
 import { shuffle, verify } from "../src/index.js";
-import { CASES, inputsOf, narrowed, textOf } from "./support/conformance.js";
+import { examineEither } from "../src/verification/verifier.js";
+import { CASES, inputsOf, LEDGER_CASES, narrowed, textOf } from "./support/conformance.js";
 
 for (const { name, expect } of CASES) {
   test(`case ${name}`, async () => {
@@ -17,6 +18,10 @@ for (const { name, expect } of CASES) {
     assert.deepEqual(narrowed(report, expect), expect);
     for (const { message } of [...report.findings, ...report.notes]) assert.doesNotMatch(message, /undefined|^\w*$/);
   });
+}
+
+for (const [name, { data, expect, ...options }] of Object.entries(LEDGER_CASES)) {
+  test(`ledger case ${name}`, async () => assert.deepEqual(narrowed((await examineEither(data, options)).report, expect), expect));
 }
 
 test("every value of the worked example", async () => {
