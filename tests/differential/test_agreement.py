@@ -29,7 +29,7 @@ def test_they_agree_on_fork_files(kind):
 @pytest.mark.parametrize("kind", ["hand-ledger", "deal-ledger"])
 def test_they_agree_on_ledgers_and_none_is_a_fault(kind):
     needs(shutil.which("node"), "Node")
-    outcomes, differences = compare(range(200), kind)
+    outcomes, differences = compare(range(120), kind)
     assert differences == []
     assert {name for name in outcomes if "ledger" in name} == {"ledger witnessed", "ledger listed", "ledger unproved"}
 

@@ -2,8 +2,6 @@
 
 import sys
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import atheris
 
@@ -23,9 +21,11 @@ with atheris.instrument_imports(include=["fairdeal"]):
         read_proof,
         read_tile_path,
     )
+    from tests.support.conformance import ROOT
     from tests.support.ledger_cases import DEAL, KEY, SIGNED, TEXT, WITNESS
     from tests.support.ledger_proofs import proofs_of
 
+CORPUS = ROOT / ".venv/ledger-corpus"
 GOOD = proofs_of(DEAL, [KEY], [WITNESS])
 LEAVES = [entry.to_bytes() for entry in entries_of(DEAL["events"]).values()]
 TEXTS = (
@@ -61,8 +61,8 @@ def read(data):
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as corpus:
-        for n, sample in enumerate([*LEAVES, bundle_bytes(LEAVES), *map(str.encode, TEXTS)]):
-            Path(corpus, str(n)).write_bytes(sample)
-        atheris.Setup([sys.argv[0], corpus, *sys.argv[1:]], read)
-        atheris.Fuzz()
+    CORPUS.mkdir(parents=True, exist_ok=True)
+    for n, sample in enumerate([*LEAVES, bundle_bytes(LEAVES), *map(str.encode, TEXTS)]):
+        (CORPUS / str(n)).write_bytes(sample)
+    atheris.Setup([sys.argv[0], str(CORPUS), *sys.argv[1:]], read)
+    atheris.Fuzz()
