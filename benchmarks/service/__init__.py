@@ -16,6 +16,7 @@ PARTS = (
     "slow_flush",
     "held_views",
     "growth",
+    "ledger",
     "listing",
     "backups",
     "costs",

@@ -4,8 +4,11 @@ import json
 import shutil
 
 import fairdeal
+from fairdeal.ledger import listing_of
+from fairdeal_api.store.ledger_memory import LedgerMemory
 from tests.api.plain import Api, Seat, digest, ok, summed_up
 from tests.api.sample import FROZEN, copy_of_sample, expected, results
+from tests.support.ledgers import checkpoint_of, whole_ledger
 from tests.support.server import Server
 
 
@@ -67,3 +70,24 @@ def test_a_stored_deal_goes_on_under_its_pass(tmp_path):
         dealer.deal(2)
         dealer.end()
         assert fairdeal.verify_deal(dealer.record(), [server.key], json.dumps(kept["seen"]).encode())
+
+
+def test_a_stored_ledger_keeps_its_origin_and_its_backup_its_entries(tmp_path):
+    sample = FROZEN.with_name("ledger")
+    kept = json.loads((sample / "expected.json").read_bytes())
+    server = Server(shutil.copytree(sample / "test-only-data", tmp_path / "data"))
+    seen = LedgerMemory(server.folder, kept["store"]).newest()
+    with server:
+        assert checkpoint_of(server).note == kept["checkpoint"]
+        assert checkpoint_of(server).checkpoint == seen.checkpoint
+        record, entries = Api(server).record(kept["game"]), whole_ledger(server)
+        assert record == json.loads((sample / "export" / f"{kept['game']}.json").read_bytes())
+        assert listing_of(record["events"], record["ledger"], witnesses=[kept["witness"]]).witnessed
+    for file in server.folder.glob("fairdeal.sqlite3*"):
+        file.unlink()
+    assert server.command("restore", sample / "backup.sqlite3").returncode == 0
+    assert server.command("export", tmp_path / "export", "--kind", "all").returncode == 0
+    assert (tmp_path / "export/erased.csv").read_bytes() == (sample / "export/erased.csv").read_bytes()
+    record = json.loads((tmp_path / "export" / f"{kept['game']}.json").read_bytes())
+    origin, size, root = listing_of(record["events"], record["ledger"]).checkpoint
+    assert (origin == seen.checkpoint.origin, size, root) == (False, len(entries), seen.checkpoint.root)

@@ -110,6 +110,24 @@ def test_a_node_notices_a_tree_that_another_regrew_and_a_store_from_before_the_s
     assert (again.size, again.origin[:-16]) == (old.size - 2, old.origin[:-16])
 
 
+def test_a_node_that_saw_only_a_lost_event_adds_nothing_under_the_old_id(settings, store, monkeypatch):
+    """Another node may have entered that game, and published it."""
+    node = ledger_for(store, settings)
+    queue_game(store)
+    saved, old = snapshot(store), node.look()
+    queue_game(store)
+
+    def write(change, **options):
+        monkeypatch.undo()
+        roll_back(store, saved)
+        return store.write(change, **options)
+
+    monkeypatch.setattr(store, "write", write)
+    assert not node.enter_placed()
+    assert len(stored(store)) == old.size
+    assert node.check().origin != old.origin
+
+
 def test_a_ledger_with_rows_missing_is_not_added_to(settings, store):
     store.write(lambda connection: connection.execute(sa.delete(schema.leaves)))
     queue_game(store)

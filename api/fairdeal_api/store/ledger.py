@@ -5,6 +5,7 @@ store's epoch and the newest event and checkpoint that this node has seen. Only 
 """
 
 import secrets
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -58,6 +59,7 @@ class Ledger:
         """`check_store` runs the detector, and does whatever else this process must after a rollback."""
         self.database, self._folder, self._detector, self._check_store = database, folder, detector, check_store
         self._kept_memory: LedgerMemory | None = None
+        self._waiting_until = 0.0
 
     @contextmanager
     def reading(self, *, mending: bool = False) -> Iterator[tuple[sa.Connection, Head | None]]:
@@ -107,7 +109,7 @@ class Ledger:
         if not (head := self.look()) or head.position >= head.placed:
             return False
         self._check_store()
-        if as_worker and not self.database.is_sqlite and not all(row[0] for row in self.database.read(_IS_SETTLED)):
+        if as_worker and self._is_settling():
             return False
 
         def change(connection: sa.Connection, head: Head, seen: Seen | None) -> bool:
@@ -131,6 +133,16 @@ class Ledger:
             if not self._may_add(connection, head, seen):
                 raise NewIdDueError
             _add(connection, head, new, position=head.position)
+
+    def _is_settling(self) -> bool:
+        """One node's endless trouble must not stop the ledger, so a worker that has waited long enough goes on."""
+        now = time.monotonic()
+        if not self.database.is_sqlite and not all(settled for (settled,) in self.database.read(_IS_SETTLED)):
+            self._waiting_until = self._waiting_until or now + SETTLING_MS / 1000
+            if now < self._waiting_until:
+                return True
+        self._waiting_until = 0
+        return False
 
     def _mend(self) -> None:
         """A ledger that lacks what this node saw shows a rollback, with all that follows from one."""
