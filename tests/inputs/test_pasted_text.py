@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from fairdeal import Invite
 from fairdeal.inputs.addresses import server_address
 from fairdeal.inputs.games import linked_server, read_game, without_secrets
-from fairdeal.inputs.keys import read_key, read_keys
+from fairdeal.inputs.keys import WITNESS, read_key, read_keys
 from fairdeal.inputs.text import BadInput
 
 TABLE = Path(__file__).parents[2] / "conformance/inputs.jsonl"
@@ -22,6 +22,7 @@ READERS = {
     "key": lambda text: {"keys": [read_key(text)]},
     "keys": lambda text: {"keys": read_keys(text)},
     "key_file": lambda text: {"keys": read_keys(text, file=True)},
+    "witness_file": lambda text: {"keys": read_keys(text, WITNESS, file=True)},
 }
 INVITE = Invite(**next(case["expect"] for case in CASES if case["kind"] == "invite"))
 

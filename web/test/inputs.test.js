@@ -4,7 +4,7 @@ import { test } from "node:test";
 
 import { Invite, verify } from "../src/index.js";
 import { readGame } from "../src/inputs/games.js";
-import { readKey, readKeys } from "../src/inputs/keys.js";
+import { readKey, readKeys, readWitnesses } from "../src/inputs/keys.js";
 import { inputsOf, linesOf } from "./support/conformance.js";
 
 const READERS = {
@@ -13,6 +13,7 @@ const READERS = {
   key: async (text) => ({ keys: [await readKey(text)] }),
   keys: async (text) => ({ keys: await readKeys(text) }),
   key_file: async (text) => ({ keys: await readKeys(text, { file: true }) }),
+  witness_file: async (text) => ({ keys: await readWitnesses(text, { file: true }) }),
 };
 
 for (const { kind, name, text, expect, error } of linesOf("conformance/inputs.jsonl")) {

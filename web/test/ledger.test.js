@@ -25,7 +25,7 @@ test("the library and the command take witnesses, and tell their keys from opera
   assert.equal((await verifyDeal(data, { keys, witnesses })).ledger, "witnessed");
   assert.equal((await verify(CASES["witnessed-hand"].data, CASES["witnessed-hand"])).ledger, "witnessed");
   await assert.rejects(verifyDeal(data, { keys: witnesses }), { reason: "witness_for_key" });
-  await assert.rejects(verifyDeal(data, { keys, witnesses: keys }), { reason: "no_witness_key" });
+  await assert.rejects(verifyDeal(data, { keys, witnesses: keys }), { reason: "key_for_witness" });
   await assert.rejects(verify(data, { keys, witness: witnesses[0] }), TypeError);
 
   const command = (...args) => run(process.execPath, [pathOf("web/bin/fairdeal-verify.js"), ...args]).catch((failed) => failed);

@@ -4,8 +4,11 @@ import { asciiDigits, BadInput, cleaned, unspaced } from "./text.js";
 
 /** From a `#` that starts a word or a quotation, ends a word, or follows a key. One inside a name starts none. */
 const COMMENT = /(?:^|[ "“]|([A-Za-z0-9+/]{44}))#.*|# .*/;
-/** All that a key file may hold beside keys and comments. Other words could be saying not to trust a key. */
-const LABEL = /^(?:[\s\0"'`<>()[\]*“”„‘’«».,:=•-]|(?:operator|witness)(?:['’]s)?|public|keys?|our|the|(?:ال)?مفتاح|المشغّ?ل|الشاهد|العام)*$/i;
+/** With its own kind's label, all that a key file may hold beside keys and comments. Other words could be saying not to trust a key. */
+const ANY_LABEL = /[\s\0"'`<>()[\]*“”„‘’«».,:=•-]|public|keys?|our|the|(?:ال)?مفتاح|العام/.source;
+const OPERATOR_LABEL = /operator(?:['’]s)?|المشغّ?ل/.source;
+/** A witness's address is often published beside its key. */
+const WITNESS_LABEL = /witness(?:es|['’]s)?|vkey|verifier|(?:ال)?شاهد|https?:\/\/[!-~]*(?![!-~])/.source;
 /** White space, or the hyphen with which a PDF ends a line. */
 const GAP = /(?:-\n)?\s*/.source;
 /** A key's id and bytes, perhaps broken by such gaps. */
@@ -45,9 +48,10 @@ export async function readKeys(text, { file = false } = {}) {
 /** Likewise for witnesses' keys. @param {unknown} text */
 export async function readWitnesses(text, { file = false } = {}) {
   const found = await readEitherKeys(String(text), { file }).catch((error) => {
-    if (!["no_key", "damaged_key"].includes(error.reason)) throw error;
+    if (error.reason === "bad_key_line") throw new BadInput("bad_witness_line", error.facts);
+    throw ["no_key", "damaged_key"].includes(error.reason) ? new BadInput("no_witness_key") : error;
   });
-  if (!found || found.keys.length > 0) throw new BadInput("no_witness_key");
+  if (found.keys.length > 0) throw new BadInput("key_for_witness");
   return found.witnesses;
 }
 
@@ -74,10 +78,12 @@ async function findKeys(text, file) {
   text = (await Promise.all(uncommented)).join("\n").replace(LINK_ON_NAME, "$1");
   text = text.replace(LOST_PLUSES, (_, last, tail) => last + tail.replaceAll(" ", "+"));
   const { keys, rest } = await takeKeys(text);
+  const labels = await Promise.all(keys.map(async (key) => ((await parseWitnessKey(key)) ? WITNESS_LABEL : OPERATOR_LABEL)));
+  const label = new RegExp(`^(?:${[ANY_LABEL, ...new Set(keys.length > 0 ? labels : [OPERATOR_LABEL])].join("|")})*$`, "i");
   for (const [index, line] of rest.split("\n").entries()) {
-    if (PIECE_OF_KEY.test(line) || (file && !LABEL.test(line))) throw new BadInput(file ? "bad_key_line" : "damaged_key", { line: index + 1 });
+    if (PIECE_OF_KEY.test(line) || (file && !label.test(line))) throw new BadInput(file ? "bad_key_line" : "damaged_key", { line: index + 1 });
   }
-  if (new Set(keys).size > 1 && !LABEL.test(rest)) throw new BadInput("two_keys");
+  if (new Set(keys).size > 1 && !label.test(rest)) throw new BadInput("two_keys");
   if (keys.length === 0) throw new BadInput(lines.some((line) => line.trim()) ? "no_key" : "empty");
   return keys;
 }
