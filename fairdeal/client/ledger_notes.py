@@ -92,7 +92,7 @@ class Notes(NamedTuple):
                 return self, True
             return self._replace(origin=None, earlier=before, asked=due), False
         if sight.game == "gone" and not before:  # perhaps it was lost in a restore, before this origin began
-            return self, not is_late
+            return (self._replace(asked=due), False) if is_late else (self, True)
         others = (before, sight.named, self.origin and self.earlier)
         earlier = next((other for other in others if other and other != origin), None)
         had_none = self.asked >= 0 and not (self.origin or self.earlier)

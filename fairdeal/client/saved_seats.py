@@ -60,6 +60,11 @@ class SavedSeat:
         return len(history_of(self.player).ledger.texts)
 
     @property
+    def proved_origin(self) -> str | None:
+        """That of the proofs which are kept. The operator's may have changed since."""
+        return history_of(self.player).ledger.origin
+
+    @property
     def has_ledger_claim(self) -> bool:
         """Whether the game is this player's, has locked or still may, and could get better proofs than it has."""
         player = self.player

@@ -38,7 +38,7 @@ def ledger_lines(saved: SavedSeat) -> list[str]:
     lines = [f"WARNING: {warning}." for warning in check.warnings]
     if check.state == "listed":
         what = "the game and its ending are" if saved.player.finished else "the game's start is"
-        lines.insert(0, f"Ledger: {what} listed in {check.origin}.")
+        lines.insert(0, f"Ledger: {what} listed in {saved.proved_origin}.")
     elif check.state == "waiting":
         lines.insert(0, f"Ledger: no proof yet that the game is in {check.origin}. fairdeal games asks again.")
     return lines

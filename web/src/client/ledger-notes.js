@@ -61,7 +61,8 @@ export function notesAfter(notes, { named, signed, game }, { remembered, due, pr
     if (before && !isLate && (notes.origin || !notes.earlier)) return [notes, true];
     return [{ ...notes, origin, earlier: before, asked: due }, false];
   }
-  if (game === "gone" && !before) return [notes, !isLate]; // Perhaps it was lost in a restore, before this origin began.
+  // Perhaps it was lost in a restore, before this origin began.
+  if (game === "gone" && !before) return [isLate ? { ...notes, asked: due } : notes, !isLate];
   const earlier = [before, named, notes.origin && notes.earlier].find((other) => other && other !== origin) ?? null;
   const grace = notes.asked >= 0 && !own ? now + GRACE_MS : notes.grace;
   const isOwed = proved < due && (game === "there" || (game === "gone" && !earlier));

@@ -64,7 +64,8 @@ async function whenListed(client) {
 
 test("the cases that both clients share", () => {
   for (const { name, remembered, looks } of read("client", "ledger_cases.jsonl").trim().split("\n").map((line) => JSON.parse(line))) {
-    let [notes, again] = [NO_NOTES, false];
+    let notes = NO_NOTES;
+    let again;
     for (const { sight, due, proved, late, now, expect } of looks) {
       [notes, again] = notesAfter(notes, sight, { remembered, due, proved, isLate: late, now });
       const { earlierOrigin, ...check } = checkOf(notes, due, proved);
