@@ -1,4 +1,6 @@
 // The table's worker in Chromium with no screens: a Blob worker in a blank page, at an address that has no Web Locks.
+import { setTimeout as sleep } from "node:timers/promises";
+
 import { build } from "esbuild";
 
 import { WEB } from "../../tools/bundle.js";
@@ -9,11 +11,19 @@ import { createApi, troubleOf } from "./play/worker/api.js";
 import { openStorage } from "./play/worker/storage.js";
 
 const snapshots = [];
-let changed = () => {};
-const api = createApi((snapshot) => (snapshots.push(snapshot), changed()), "/", location.origin);
+const changes = new EventTarget();
+const api = createApi((snapshot) => (snapshots.push(snapshot), changes.dispatchEvent(new Event("change"))), "/", location.origin);
 
 async function until(holds) {
-  while (!snapshots.length || !holds(snapshots.at(-1))) await new Promise((resolve) => (changed = resolve));
+  while (!snapshots.length || !holds(snapshots.at(-1))) {
+    await new Promise((resolve, reject) => {
+      changes.addEventListener("change", resolve, { once: true });
+      setTimeout(() => {
+        const { events, due, caught, connection } = snapshots.at(-1) ?? {};
+        reject(new Error("still waiting for " + holds + " at " + JSON.stringify({ events: events?.map(({ type }) => type), due, caught, connection })));
+      }, 60000);
+    });
+  }
   return snapshots.at(-1);
 }
 
@@ -26,6 +36,7 @@ async function playUntil(isEnough) {
 }
 
 Object.assign(globalThis, { api, troubleOf, openStorage, storage: openStorage("/"), snapshots, until, playUntil });
+postMessage("ready");
 `;
 
 const { outputFiles } = await build({ stdin: { contents: HARNESS, resolveDir: WEB }, bundle: true, format: "iife", target: "chrome95", write: false });
@@ -33,17 +44,23 @@ const { outputFiles } = await build({ stdin: { contents: HARNESS, resolveDir: WE
 /** An address or a link as a phone on the LAN has it. */
 export const onLan = (url) => url.replace("127.0.0.1", LAN_HOST);
 
+/** So that a wait which never ends is named, and fails only its own test. */
+const inTime = (what, promise) => Promise.race([promise, sleep(90_000, null, { ref: false }).then(() => Promise.reject(new Error(`${what} never ended`)))]);
+
 /** Starts a worker in the page. `until` and `playUntil` take a condition on the latest snapshot, which runs in the worker. */
 async function tabIn(page) {
-  const start = (script) => void (globalThis.worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" }))));
-  const [worker] = await Promise.all([page.waitForEvent("worker"), page.evaluate(start, outputFiles[0].text)]);
-  await worker.evaluate("(async () => { while (!globalThis.api) await new Promise((resolve) => setTimeout(resolve)); })()");
+  const start = (script) =>
+    new Promise((resolve) => {
+      globalThis.worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
+      globalThis.worker.onmessage = () => resolve();
+    });
+  const [worker] = await inTime("the worker's start", Promise.all([page.waitForEvent("worker"), page.evaluate(start, outputFiles[0].text)]));
   return {
     run: (task, argument) => worker.evaluate(task, argument),
     /** Rejects with an error that has the members of the `Trouble`. */
     async call(name, ...args) {
       const call = ([name, args]) => globalThis.api[name](...args).then((result) => ({ result }), (error) => ({ trouble: globalThis.troubleOf(error), said: String(error) }));
-      const { result, trouble, said } = await worker.evaluate(call, [name, args]);
+      const { result, trouble, said } = await inTime(name, worker.evaluate(call, [name, args]));
       if (trouble) throw Object.assign(new Error(said), trouble);
       return result;
     },
