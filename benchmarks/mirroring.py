@@ -25,7 +25,8 @@ def hash_and_parse(leaves: list[bytes]) -> None:
 
 
 def results(entries: int = ENTRIES) -> Iterator[Result]:
-    leaves, peaks = honest_leaves(entries), []
+    leaves = honest_leaves(entries)
+    peaks: list[int] = []
 
     def mirror() -> None:
         with TemporaryDirectory() as folder:

@@ -73,7 +73,7 @@ def _headline(result: Json) -> str:
         return "The operator's new ledger lacks entries that its old one had."
     if result["warnings"]:
         return f"No proof of cheating was found, but the ledger has {counted(len(result['warnings']), 'warning')}."
-    return "The mirror is up to date. Every hash was checked, and nothing is wrong in the ledger."
+    return "The mirror is up to date. Every hash was checked, and no fault was found in the ledger."
 
 
 def _message(item: Json) -> str:

@@ -118,7 +118,8 @@ class ServedTree:
     def root_above(self, tile: Tile) -> bytes:
         """What the hashes of a full tile must lead to."""
         assert tile.level is not None
-        return self._hashes(tile_in(self.size, tile.level + 1, tile.n // TILE_WIDTH))[tile.n % TILE_WIDTH]
+        place: int = tile.n % TILE_WIDTH
+        return self._hashes(tile_in(self.size, tile.level + 1, tile.n // TILE_WIDTH))[place]
 
     def bundles(self, numbers: range) -> Iterator[list[bytes]]:
         """The leaves of these bundles, in order, fetched a few ahead."""

@@ -75,9 +75,8 @@ class LedgerCheck:
         erased = _erased(games.erased_files)
         histories: dict[str, list[History]] = defaultdict(list)
         for game, operator, file, (lock, closing, *events) in games.ledger_entries():
-            if operator in self._keys:
-                entries = lock and Entry(*lock), closing and Entry(*closing)
-                histories[game_digest(game)].append(History(game, operator, file, *entries, *events))
+            entries = lock and Entry(*lock), closing and Entry(*closing)
+            histories[game_digest(game)].append(History(game, operator, file, *entries, *events))
         tally = Tally()
         listed: dict[str, Listed] = {game: [] for game in histories}
         for leaves in self._mirror.leaves(self._checkpoint, "Reading the ledger"):
@@ -85,9 +84,9 @@ class LedgerCheck:
                 if entry.game in listed:
                     listed[entry.game].append((position, entry))
         absent, first_missing = self._absent(tally, histories, erased)
-        pairs = [(of_game, listed[game]) for game, of_game in histories.items()]
+        pairs = [(held, listed[game]) for game, held in histories.items() if listed[game] or self._is_ours(held[0])]
         pairs = [pair for pair in pairs if any(at in self._window for at in _lock_times(*pair))]
-        gaps = _gaps(pairs, tally.newest - GRACE)
+        gaps = _gaps((pair for pair in pairs if not _forks(*pair)), tally.newest - GRACE)
         days = by_day(table for table in tally.tables() if table.at in self._window)
         details = {
             "origin": self._checkpoint.origin,
@@ -104,6 +103,10 @@ class LedgerCheck:
         members = {"ledger": summary | {"unlisted": gaps["unlisted"]}, "ledger_details": details}
         forks = [fork for pair in pairs for fork in _forks(*pair)[:1]]
         return Completeness(members, forks, self._notes(tally), days)
+
+    def _is_ours(self, history: History) -> bool:
+        """With no --key, a stranger's records are read too, and the ledger owes them no entry."""
+        return history.operator in self._keys
 
     def _absent(
         self, tally: Tally, recorded: dict[str, list[History]], erased: set[str]
