@@ -198,6 +198,17 @@ def test_games_settles_one_that_was_aborted_after_its_player_left(front, join, h
     assert proofs(client).keys() == {"locked", "closed"}
 
 
+def test_a_proof_from_before_a_new_origin_is_not_said_to_be_in_it(front, join, home):
+    client = join(front.invite())
+    origin = when_listed(client).origin
+    client.close()
+    front.named = Answer({"origin": origin[:-16] + "0" * 16})
+    front.record = Answer({"code": "no_such_game", "detail": "none"}, 404)
+    listed = run(home, "games").stdout
+    assert f"the game's start is listed in {origin}." in listed
+    assert f"WARNING: the operator's public ledger was {origin}," in listed
+
+
 def test_the_frozen_seat_and_origin_open(home):
     shutil.copytree(FROZEN / "python", home)
     saved = SeatFiles(home, next(home.glob("*.seat")).name[:64], 0).load()

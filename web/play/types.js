@@ -25,6 +25,7 @@
  *   `listed`: there is a good proof of each entry that is due so far. `left_out`: after a fair wait the server still
  *   answers without one. It becomes `listed` if the proof comes.
  * @property {string | null} origin The ledger's name. Null if the operator has none, or now denies the one that it had.
+ *   If it has changed, a proof that is held may be from the earlier one.
  * @property {string | null} earlierOrigin The one that this device knew before, if it has changed.
  *
  * All that the table may show of one seat's game. It holds no other seat's hidden card, and no seed or key.
