@@ -16,6 +16,8 @@ import { RulesButton } from "./rules.js";
 
 /** @import { Summary } from "../types.js" */
 
+/** Listing starts a check of the ledger for unsettled games. By these times it has found them, or had its fair wait. */
+const RELIST_MS = [3000, 20_000];
 const PAGE_OF_GAMES = 20;
 
 /** @param {Summary["ledger"]} ledger */
@@ -70,8 +72,11 @@ export function Home() {
   const [lobby, setLobby] = useState(/** @type {import("../lobbies.js").Lobby | null} */ (null));
   useEffect(() => {
     lastLobby().then(setLobby);
-    call("games").then(setGames, setTrouble);
+    const list = () => call("games").then(setGames, setTrouble);
+    list();
     tablesAreOpen().then(setOpen, () => {});
+    const timers = RELIST_MS.map((delay) => setTimeout(list, delay));
+    return () => timers.forEach(clearTimeout);
   }, []);
   const [playing, past] = [games.filter(({ state }) => state === "playing"), games.filter(({ state }) => state !== "playing")];
   return frame(

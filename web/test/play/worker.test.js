@@ -200,12 +200,14 @@ test("a copy plays on beside the first device, accuses nobody, and never reveals
       for (const bad of [copy.slice(0, -8), flipped, btoa('["other/1"]'), "مرحبا", "", null, "A".repeat(1e6)]) {
         await assert.rejects(tablet.call("adopt", bad), { kind: "input", code: "bad_copy" });
       }
+      await phone.call("unwatch"); // Or it would see the next answers too, and catch the operator.
       for (const change of [({ events }) => events.splice(5), ({ events }) => (events.splice(5), events[4].at++), ({ events }) => events.splice(4)]) {
         cheat(change);
         await assert.rejects(tablet.call("adopt", copy), { kind: "untrusted" });
       }
       assert.deepEqual(await tablet.entries(), {});
       proxy.honest();
+      await phone.call("watch", id);
       await tablet.call("watch", await tablet.call("adopt", copy));
       assert.equal(await entryOf(tablet, id, "lock"), await entryOf(phone, id, "lock"));
       const seen = await moveOnce(tablet);
