@@ -15,7 +15,7 @@ from pathlib import Path
 from fairdeal.console import INTERRUPTED, Parser, safe_error
 from fairdeal.core.shapes import REASON
 from fairdeal.inputs.text import BadInput
-from fairdeal.inputs.times import read_time
+from fairdeal.inputs.times import time_argument
 from fairdeal.verification import KINDS
 from fairdeal_api.errors import CommandError, ProblemError, StoreAwayError
 from fairdeal_api.settings import Settings, flag, variable
@@ -191,7 +191,7 @@ def _add_rotate_flags(rotate: argparse.ArgumentParser) -> None:
 def _add_erase_flags(erase: argparse.ArgumentParser) -> None:
     which = erase.add_mutually_exclusive_group(required=True)
     which.add_argument("game", nargs="?", metavar="GAME")
-    which.add_argument("--before", type=_moment, metavar="TIME", help=f"games that closed before this: {_TIME}")
+    which.add_argument("--before", type=time_argument, metavar="TIME", help=f"games that closed before this: {_TIME}")
     erase.add_argument("--yes", action="store_true", help="without this, --before only says how many it would erase")
 
 
@@ -199,20 +199,10 @@ def _add_export_flags(export: argparse.ArgumentParser) -> None:
     export.add_argument("folder", type=Path, metavar="FOLDER")
     export.add_argument("--kind", choices=(*KINDS, "all"), default="hand", help="deals are left out unless asked for")
     export.add_argument("--state", choices=STATES)
-    export.add_argument("--since", type=_moment, metavar="TIME", help=_TIME)
-    export.add_argument("--until", type=_moment, metavar="TIME", help="games opened before this")
+    export.add_argument("--since", type=time_argument, metavar="TIME", help=_TIME)
+    export.add_argument("--until", type=time_argument, metavar="TIME", help="games opened before this")
     export.add_argument("--ref", type=_label)
     export.add_argument("--account", type=_label)
-
-
-def _moment(text: str) -> int:
-    try:
-        moment = read_time(text)
-        if text.isdecimal() and 0 < moment < 10**11:  # such as a year, which would be taken for a moment of 1970
-            raise BadInput("bad_time")
-    except BadInput as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-    return moment
 
 
 def _label(text: str) -> str:

@@ -1,6 +1,7 @@
 """Reads a moment, as `--since` and `?since=` take it."""
 
 import re
+from argparse import ArgumentTypeError
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -23,3 +24,14 @@ def read_time(text: str) -> int:
     if re.fullmatch("[0-9]{1,16}", text) and int(text) <= LARGEST_INTEGER:
         return int(text)
     raise BadInput("bad_time")
+
+
+def time_argument(text: str) -> int:
+    """`read_time` for a command's option, where a small number such as a year is not taken for a moment of 1970."""
+    try:
+        moment = read_time(text)
+        if text.isdecimal() and 0 < moment < 10**11:
+            raise BadInput("bad_time")
+    except BadInput as error:
+        raise ArgumentTypeError(str(error)) from None
+    return moment

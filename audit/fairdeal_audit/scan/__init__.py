@@ -6,15 +6,14 @@ of games of Hand, and deals.py counts the deal proofs. With --ledger, completene
 
 import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
 
 from fairdeal.core import Json
-from fairdeal.inputs.text import BadInput
-from fairdeal.inputs.times import read_time
+from fairdeal.inputs.times import time_argument
 from fairdeal.messages import quoted
 from fairdeal_audit.command import CommandError, check_writable, print_result, write_report
 from fairdeal_audit.scan.deals import watched_deals
@@ -32,18 +31,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--csv", type=Path, metavar="FILE", help="write every finding, game and deal proof as a table")
     add("--forks", type=Path, metavar="FOLDER", help="write there, for each fork found, the one file that proves it")
     add("--ledger", type=Path, metavar="DIR", help="hold the export against this mirror, from fairdeal-audit ledger")
-    add("--since", type=_moment, metavar="TIME", help="with --ledger: only tables that locked from this time on")
-    add("--until", type=_moment, metavar="TIME", help="and before this. Each is ISO 8601 (UTC) or Unix milliseconds")
-
-
-def _moment(text: str) -> int:
-    try:
-        moment = read_time(text)
-        if 0 < moment < 10**11:  # such as a year, which would be taken for a moment of 1970
-            raise BadInput("bad_time")
-    except BadInput as error:
-        raise ArgumentTypeError(str(error)) from None
-    return moment
+    add("--since", type=time_argument, metavar="TIME", help="with --ledger: only tables that locked from this time on")
+    add(
+        "--until",
+        type=time_argument,
+        metavar="TIME",
+        help="and before this: ISO 8601 (UTC) or Unix milliseconds",
+    )
 
 
 def run(call: Namespace) -> int:
