@@ -314,3 +314,12 @@ def test_the_frozen_mirror_opens_and_grows(auditor):
         assert [(copy.checkpoint.size, copy.lacking) for copy in mirror.copies] == [(12, 2), (10, 0)]
     assert auditor.sees(LEAVES[:20], ledger_id=NEW_ID) == (1, "ledger_fork")
     assert (auditor.result["size"], auditor.result["findings"][0]["sizes"]) == (20, [12, 15])
+
+
+def test_another_name_with_the_same_id_cannot_overwrite_a_copy(auditor):
+    renamed = OperatorKey("renamed.example", bytes(range(32)))
+    assert auditor.sees(LEAVES[:10]) == (0,)
+    before = auditor.files()
+    assert auditor.sees(LEAVES[2:12], named=(KEY, renamed), keys=(renamed,)) == (2,)
+    assert "has the id of another" in auditor.err
+    assert auditor.files() == before

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from fairdeal import Client, OperatorClient, Rules
-from fairdeal.ledger import entries_of
+from fairdeal.ledger import Checkpoint, Proof, entries_of, leaf_hash, origin_of, sign_checkpoint
 from fairdeal_audit.cli import main
 from fairdeal_audit.scan.completeness import GRACE
 from tests.audit.calls import call, on_opening, saved
@@ -15,7 +15,7 @@ from tests.audit.deals import KEY as OTHER_KEY
 from tests.audit.test_scan_report import Page
 from tests.support.deals import table
 from tests.support.games import START, SeededGame
-from tests.support.ledger_operator import KEY, LedgerOperator, leaf
+from tests.support.ledger_operator import FIRST_ID, KEY, LedgerOperator, leaf
 from tests.support.server import Server
 from tests.support.waiting import until
 
@@ -125,6 +125,50 @@ def test_a_lock_is_unlisted_only_once_it_is_overdue(audit, export):
     assert (status, result["ledger"]["unlisted"], result["findings"]) == (1, [overdue.engine.game], [])
     assert result["ledger_details"]["ending_unlisted"] == [half.engine.game]
     assert audit("scan", folder, "--since", newest - GRACE)[0] == 0
+
+
+def test_a_record_that_stops_before_its_lock_is_cut_short_and_a_recent_one_is_counted(audit, export):
+    game, stub = locked(0, START + 2000), SeededGame(0, Rules(rounds=3), key=KEY)
+    status, result = audit("scan", export(leaves_of(game), [stub, locked(1, START + HOUR)]))
+    details = result["ledger_details"]
+    assert (status, details["cut_short"], details["too_new"]) == (0, [game.engine.game], 1)
+
+
+def test_a_new_origin_does_not_bury_a_game(audit, export):
+    kept, buried = (aborted(locked(seed, START + 2000)) for seed in range(2))
+    folder = export(leaves_of(kept, buried), [kept])
+    with LedgerOperator() as operator:
+        operator.publish(leaves_of(kept), ledger_id="f" * 16)
+        assert audit("ledger", operator.url)[0] == 1
+    status, result = audit("scan", folder)
+    assert (status, result["ledger_details"]["lost"]) == (3, {"ended": 0, "aborted": 1, "open": 0})
+    assert audit("scan", folder, "--since", START + HOUR)[0] == 0
+    saved(folder / "found.json", buried.file())
+    assert audit("scan", folder)[0] == 0
+
+
+def test_an_ending_with_no_lock_does_not_bury_a_game(audit, tmp_path):
+    with LedgerOperator() as operator:
+        operator.publish([leaf("aborted", 0)])
+        assert audit("ledger", operator.url)[0] == 1
+    (folder := tmp_path / "export").mkdir()
+    status, result = audit("scan", folder)
+    assert (status, [finding["code"] for finding in result["ledger_details"]["findings"]]) == (1, ["double_entry"])
+
+
+@pytest.mark.parametrize(
+    ("place", "ledger_id", "expected"),
+    [(0, FIRST_ID, (0, [], 0)), (1, FIRST_ID, (1, ["ledger_fork"], 0)), (1, "f" * 16, (0, [], 1))],
+)
+def test_a_records_own_checkpoint_is_held_against_the_mirror(audit, export, place, ledger_id, expected):
+    game, other = (locked(seed, START + 2000) for seed in range(2))
+    folder = export(leaves_of(*((game, other), (other, game))[place]), [other])
+    alone = Checkpoint(origin_of(KEY.name, ledger_id), 1, leaf_hash(leaves_of(game)[0]))
+    proofs = {"locked": Proof(0, [], sign_checkpoint(alone, [KEY])).text}
+    saved(folder / "proved.json", json.dumps(json.loads(game.file()) | {"ledger": proofs}).encode())
+    status, result = audit("scan", folder)
+    details = result["ledger_details"]
+    assert (status, [finding["code"] for finding in details["findings"]], len(details["other_origins"])) == expected
 
 
 def test_with_no_key_a_strangers_record_is_not_unlisted(export, tmp_path, capsys):

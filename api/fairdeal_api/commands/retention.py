@@ -2,13 +2,13 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
 from fairdeal.core import Json
-from fairdeal.core.shapes import HASH
 from fairdeal.files import write_atomically
 from fairdeal.inputs.games import read_game
 from fairdeal.messages import cell
@@ -93,8 +93,8 @@ def _write_record(path: Path, text: str, proofs: dict[str, str]) -> None:
 
 
 def _write_erased(path: Path, erased: list[str]) -> None:
-    earlier = path.read_text("utf-8-sig", errors="replace").split() if path.exists() else []
-    listed = sorted({*filter(HASH.fits, earlier), *erased})
+    earlier = path.read_text("utf-8-sig", errors="replace") if path.exists() else ""
+    listed = sorted({*re.findall(r"\b[0-9a-f]{64}\b", earlier.lower()), *erased})  # a spreadsheet may have saved it
     write_atomically(path, "".join(f"{row}\r\n" for row in ("game", *listed)).encode(), durable=False)
 
 

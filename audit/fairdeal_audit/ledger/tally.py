@@ -59,6 +59,9 @@ class Tally:
         self.newest = max([self.newest, *(entry.at for _, entry in entries)])
         return entries
 
+    def __contains__(self, game: bytes) -> bool:
+        return game in self._games
+
     def tables(self) -> Iterator[Table]:
         """In the order of their locks' entries."""
         return (Table(game, state >> 2, ENDINGS[state & 3]) for game, state in self._games.items())

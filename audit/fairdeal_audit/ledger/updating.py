@@ -82,6 +82,10 @@ def _take(mirror: Mirror, served: ServedLedger, signed: SignedCheckpoint) -> lis
     """Make the checkpoint the mirror's current one, unless it is a fork or is stale. Gives the warning for that."""
     origin, size, _ = signed.checkpoint
     copy = next((copy for copy in mirror.copies if copy.checkpoint.origin == origin), None)
+    if not copy and any(
+        mirror.entries_path(other.checkpoint.origin) == mirror.entries_path(origin) for other in mirror.copies
+    ):
+        raise BadLedger(f"the server's ledger {quoted(origin)} has the id of another that is in this mirror")
     if mirror.copies and copy is not mirror.copies[-1]:
         mirror.checked_tree(mirror.copies[-1].checkpoint)  # which is about to be counted, or compared
     kept = copy.checkpoint.size if copy else 0

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fairdeal.core import LARGEST_INTEGER, Json
-from fairdeal.ledger import BadLedger, Entry, game_digest
+from fairdeal.ledger import BadLedger, Checkpoint, Entry, game_digest, root_hash
 from fairdeal.messages import quoted
 from fairdeal_audit.command import CommandError
 from fairdeal_audit.ledger.mirror import held_mirror
 from fairdeal_audit.ledger.report import replaced_sentence
-from fairdeal_audit.ledger.tally import Tally, by_day
+from fairdeal_audit.ledger.tally import Table, Tally, by_day
 from fairdeal_audit.ledger.updating import kept_forks
 from fairdeal_audit.scan.games import ScannedGames
 from fairdeal_audit.scan.spreadsheets import game_in, spreadsheet_rows
@@ -35,6 +35,8 @@ class History(NamedTuple):
     file: str
     lock: Entry | None
     closing: Entry | None
+    tree: Checkpoint | None
+    """The one that its own proofs are against."""
     lock_event: int | None
     closing_event: int | None
     """One that was aborted before its lock has only this."""
@@ -69,14 +71,17 @@ class LedgerCheck:
                 f"the mirror is of {quoted(self._checkpoint.origin)}, and {error}. "
                 "Name every key of that operator's with --key, or name another mirror"
             ) from None
-        self._mirror.checked_tree(self._checkpoint)
+        self._subtrees = {
+            copy.checkpoint: self._mirror.checked_tree(copy.checkpoint)[0] for copy in self._mirror.copies
+        }
 
     def hold(self, games: ScannedGames) -> Completeness:
         erased = _erased(games.erased_files)
         histories: dict[str, list[History]] = defaultdict(list)
-        for game, operator, file, (lock, closing, *events) in games.ledger_entries():
+        for game, operator, file, (lock, closing, tree, *events) in games.ledger_entries():
             entries = lock and Entry(*lock), closing and Entry(*closing)
-            histories[game_digest(game)].append(History(game, operator, file, *entries, *events))
+            tree = tree and Checkpoint(tree[0], tree[1], bytes.fromhex(tree[2]))
+            histories[game_digest(game)].append(History(game, operator, file, *entries, tree, *events))
         tally = Tally()
         listed: dict[str, Listed] = {game: [] for game in histories}
         for leaves in self._mirror.leaves(self._checkpoint, "Reading the ledger"):
@@ -84,6 +89,8 @@ class LedgerCheck:
                 if entry.game in listed:
                     listed[entry.game].append((position, entry))
         absent, first_missing = self._absent(tally, histories, erased)
+        absent["lost"] = Counter(table.ending for table in self._lost(tally) if table.game.hex() not in histories)
+        proved = {each.tree: each for held in histories.values() for each in held if each.tree and self._is_ours(each)}
         pairs = [(held, listed[game]) for game, held in histories.items() if listed[game] or self._is_ours(held[0])]
         pairs = [pair for pair in pairs if any(at in self._window for at in _lock_times(*pair))]
         gaps = _gaps((pair for pair in pairs if not _forks(*pair)), tally.newest - GRACE)
@@ -98,11 +105,14 @@ class LedgerCheck:
             "first_missing": first_missing,
             "cut_short": gaps["cut_short"],
             "ending_unlisted": gaps["ending_unlisted"],
+            "too_new": len(gaps["too_new"]),
+            "other_origins": sorted({tree.origin for tree in proved} - {tree.origin for tree in self._subtrees}),
+            "findings": kept_forks(self._mirror) + tally.findings() + self._other_trees(proved)[:1],
         }
         summary = {"missing": absent["missing"].total(), "erased": absent["erased"].total()}
         members = {"ledger": summary | {"unlisted": gaps["unlisted"]}, "ledger_details": details}
         forks = [fork for pair in pairs for fork in _forks(*pair)[:1]]
-        return Completeness(members, forks, self._notes(tally), days)
+        return Completeness(members, forks, list(map(replaced_sentence, self._mirror.copies[:-1])), days)
 
     def _is_ours(self, history: History) -> bool:
         """With no --key, a stranger's records are read too, and the ledger owes them no entry."""
@@ -121,10 +131,34 @@ class LedgerCheck:
                     first.append({"digest": game, "locked": table.at, "ending": table.ending})
         return absent, first
 
-    def _notes(self, tally: Tally) -> list[str]:
-        faults = [finding["code"] for finding in kept_forks(self._mirror) + tally.findings()]
-        notes = [f"The ledger itself has the finding {code}, which fairdeal-audit ledger reports." for code in faults]
-        return notes + list(map(replaced_sentence, self._mirror.copies[:-1]))
+    def _lost(self, current: Tally) -> Iterable[Table]:
+        """The tables that only a replaced ledger has: a new origin must not be a way to be rid of them."""
+        lost: dict[bytes, Table] = {}
+        for copy in self._mirror.copies[:-1]:
+            tally = Tally()
+            for leaves in self._mirror.leaves(copy.checkpoint, "Reading an earlier ledger"):
+                tally.add(leaves)
+            lost |= {each.game: each for each in tally.tables() if each.game not in current and each.at in self._window}
+        return lost.values()
+
+    def _other_trees(self, proved: dict[Checkpoint, History]) -> list[Json]:
+        """Where players were shown another tree than the mirror was. One larger than the mirror cannot be compared."""
+        return [
+            {
+                "code": "ledger_fork",
+                "origin": tree.origin,
+                "sizes": [tree.size, mirrored.size],
+                "operators": [history.operator],
+                "proof": history.file,
+                "message": f"The operator signed two checkpoints of {tree.origin} that cannot both be true: the "
+                f"mirror's, and the one in the record of game {history.game}. The two together are the proof.",
+            }
+            for mirrored, subtrees in self._subtrees.items()
+            for tree, history in proved.items()
+            if tree.origin == mirrored.origin
+            and tree.size <= mirrored.size
+            and root_hash(tree.size, subtrees) != tree.root
+        ]
 
 
 def _erased(paths: Iterable[str]) -> set[str]:
@@ -143,12 +177,16 @@ def _lock_times(histories: list[History], listed: Listed) -> Iterator[int]:
 
 def _gaps(pairs: Iterable[tuple[list[History], Listed]], overdue: int) -> dict[str, list[str]]:
     """The ids of the games whose records say more than the ledger does, or less."""
-    gaps: dict[str, list[str]] = {"unlisted": [], "ending_unlisted": [], "cut_short": []}
+    gaps: dict[str, list[str]] = {"unlisted": [], "ending_unlisted": [], "cut_short": [], "too_new": []}
     for histories, listed in pairs:
         game = histories[0].game
         if not listed:
             if any(history.lock and history.lock.at < overdue for history in histories):
                 gaps["unlisted"].append(game)
+            elif any(history.lock for history in histories):
+                gaps["too_new"].append(game)
+        elif not any(history.lock for history in histories):
+            gaps["cut_short"].append(game)
         elif all(entry.kind == "locked" for _, entry in listed):
             if any(history.closing and history.closing.at < overdue for history in histories):
                 gaps["ending_unlisted"].append(game)

@@ -66,7 +66,7 @@ def _ledger_lines(result: Json) -> Iterator[str]:
         yield f"Found {counted(len(result['findings']), 'proof')} of cheating, listed below."
     yield ledger_headline(result)
     yield from (f"  {_entry(gap)}" for gap in gaps)
-    yield from _section("What to do next", [gap["next"] for gap in gaps])
+    yield from _section("What to do next", list(dict.fromkeys(gap["next"] for gap in gaps)))
     yield f"\n{safe(ledger_scope(result))}"
     yield from _section("What a ledger does not show", list(NOT_SHOWN))
     yield ""

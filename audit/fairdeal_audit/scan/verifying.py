@@ -11,7 +11,7 @@ from time import monotonic
 from fairdeal import DealReport, Finding, Report
 from fairdeal.core import Json
 from fairdeal.inputs.files import Unavailable
-from fairdeal.ledger import entries_of, lock_position
+from fairdeal.ledger import Listing, entries_of, lock_position
 from fairdeal.messages import Formatter
 from fairdeal.verification import HandExamination, examine_either
 from fairdeal_audit.progress import progress
@@ -67,15 +67,18 @@ def summarise(data: bytes, keys: list[str], for_ledger: bool = False) -> tuple[S
         assert isinstance(report, DealReport)
         facts = None if case.fault else deal_facts(report, case.log)
         summary = summary._replace(kind="deal", setup=_packed(deal_setup(report)), facts=_packed(facts))
-    return summary, marks(events, log), _ledger_entries(events[: log.length]) if for_ledger else None
+    return summary, marks(events, log), _ledger_entries(events[: log.length], case.listing) if for_ledger else None
 
 
-def _ledger_entries(events: list[Json]) -> str:
-    """As JSON: the entries that these well-formed events should have, and which events are the lock and the closing."""
+def _ledger_entries(events: list[Json], listing: Listing | None) -> str:
+    """As JSON: the entries that these well-formed events should have, the tree that their proofs are against, and
+    which events are the lock and the closing.
+    """
     if not events:
-        return json.dumps([None] * 4)
+        return json.dumps([None] * 5)
+    tree = listing and [*listing.checkpoint[:2], listing.checkpoint.root.hex()]
     entries, closing = entries_of(events), len(events) - 1 if events[-1]["type"] in ("end", "abort") else None
-    return json.dumps([entries.get("locked"), entries.get("closed"), lock_position(events), closing])
+    return json.dumps([entries.get("locked"), entries.get("closed"), tree, lock_position(events), closing])
 
 
 def _packed(value: Json | None) -> str | None:
