@@ -248,8 +248,8 @@ def test_an_export_skips_a_game_that_is_erased_meanwhile(either, tmp_path, monke
     first, erased, last = (either.open(ref=ref, accounts={"0": f"u{n}"})["game"] for n in range(3))
     either.abort(erased)
 
-    def write_then_erase(path, text):
-        write(path, text)
+    def write_then_erase(path, *contents):
+        write(path, *contents)
         if path.stem == first:
             retention.erase(settings, erased)
 

@@ -199,6 +199,7 @@ def test_the_frozen_folder_with_rotated_keys_and_its_backup_open_whole(tmp_path,
     settings = Settings(data=str(server.folder), database=postgres.new_database())
     backups.restore(settings, frozen / "backup.sqlite3")
     with closing(Database.of(settings)) as store:
-        records = [json.loads(games.record(store, opened.keys, game["game"])) for game in (aborted, waiting)]
+        rows = [games.find(store, game["game"]) for game in (aborted, waiting)]
+        records = [json.loads(games.record_of(store, opened.keys, row)) for row in rows]
         assert [digest("record", record) for record in records] == sample["records"][:2]
         assert refusals.latest(store, opened, games.find(store, aborted["game"]), rounds_over=3) == sample["refusals"]

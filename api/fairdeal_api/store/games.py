@@ -231,12 +231,8 @@ def _insert_events(connection: sa.Connection, game_id: int, new: Sequence[Json])
         connection.execute(_INSERT_EVENT, rows)
 
 
-def record(database: Database, keys: Keyring, game: str) -> str:
-    """A game's record so far, as ASCII JSON."""
-    return record_of(database, keys, find(database, game))
-
-
 def record_of(database: Database, keys: Keyring, row: GameRow) -> str:
+    """A game's record so far, as ASCII JSON."""
     stored, seal = sealed_events(database, keys, row, after=-1)
     return f'{{"format":"{FORMAT}","events":{stored},"seal":"{seal}"}}\n'
 

@@ -84,7 +84,7 @@ def _root(head: Head, size: int, subtrees: Subtrees) -> bytes:
 
 
 def with_proofs(record: str, found: dict[str, str]) -> str:
-    """`record` is as `games.record` writes it, and so is the result: ASCII, on one line."""
+    """`record` is as `games.record_of` writes it, and so is the result: ASCII, on one line."""
     return f"{record[:-2]}{_MEMBER}{json.dumps(found, separators=(',', ':'))[1:]}}}\n" if found else record
 
 
