@@ -45,7 +45,7 @@ def test_case(case):
         ("unproved-bad-signature", "That blames nobody"),
         ("unproved-never-locked", "only full tables go into the ledger"),
         ("unwitnessed-no-ledger", "Not every operator keeps one"),
-        ("unwitnessed-none", "Save the record again in a few minutes"),
+        ("unwitnessed-none", "In a few minutes, check the game by its link"),
         ("more-unpinned", "going by the file alone Witnessed. The key's holder"),
     ],
 )

@@ -16,7 +16,7 @@ const HEADLINES = {
 };
 
 const LEDGER = {
-  listed: "Ledger: this game is in the operator's public ledger, so it cannot be left out of an audit unnoticed. No witness that you named has cosigned that ledger.",
+  listed: "Ledger: this game is in the operator's public ledger, so it cannot be left out of an audit unnoticed. Only a --witness that has cosigned it shows that everyone sees the same ledger.",
   witnessed: "Ledger: this game is in the operator's public ledger, and a witness that you named has cosigned that ledger.",
   unproved: "Ledger: this file does not show that the game is in a public ledger. That blames nobody.",
 };

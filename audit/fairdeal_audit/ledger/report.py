@@ -41,7 +41,7 @@ def replaced_sentence(copy: Copy) -> str:
 
 def text_lines(audit: Audit) -> Iterator[str]:
     result = audit.result
-    yield _headline(result)
+    yield _headline(audit)
     yield from (f"  {item['code']}: {safe(_message(item))}" for item in result["findings"] + result["warnings"])
     yield "\nWhat to do next"
     yield from (f"  {step}" for step in _next_steps(result))
@@ -56,8 +56,8 @@ def html_page(audit: Audit) -> str:
     return render_html(
         "ledger.html",
         **result,
-        tone={0: "good", 1: "bad", 3: "calm"}[exit_status(result)],
-        headline=_headline(result),
+        tone={0: "calm" if _has_lost(audit) else "good", 1: "bad", 3: "calm"}[exit_status(result)],
+        headline=_headline(audit),
         found=[(item["code"], _message(item)) for item in result["findings"] + result["warnings"]],
         next_steps=_next_steps(result),
         facts=_facts(audit),
@@ -66,13 +66,20 @@ def html_page(audit: Audit) -> str:
     )
 
 
-def _headline(result: Json) -> str:
+def _has_lost(audit: Audit) -> bool:
+    return any(copy.lacking for copy in audit.earlier)
+
+
+def _headline(audit: Audit) -> str:
+    result = audit.result
     if result["findings"]:
         return f"Found {counted(len(result['findings']), 'proof')} against the operator."
     if exit_status(result) == 1:
         return "The operator's new ledger lacks entries that its old one had."
     if result["warnings"]:
         return f"No proof of cheating was found, but the ledger has {counted(len(result['warnings']), 'warning')}."
+    if _has_lost(audit):
+        return "The mirror is up to date. This ledger shows no fault, but it replaced one that had entries it lacks."
     return "The mirror is up to date. Every hash was checked, and no fault was found in the ledger."
 
 

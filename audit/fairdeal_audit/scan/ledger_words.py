@@ -98,6 +98,6 @@ def ledger_scope(result: Json) -> str:
     counted_only = f" Only locks {window} count." if window else ""
     too_new = f" The mirror ends too early to vouch for {counted(details['too_new'], 'record')}, or for any game since."
     return (
-        f"The ledger is {details['origin']}, of size {details['size']:,}.{counted_only} "
+        f"The ledger is {details['origin']}, with {details['size']:,} entries.{counted_only} "
         f"{tables_sentence(details['tables'])}{too_new if details['too_new'] else ''}"
     )

@@ -56,8 +56,8 @@ _NEXT = {
     "unknown_policy": "Update fairdeal, or ask the operator where that policy is published.",
     "unpinned_key": "Get the operator's public key from a place that you trust, not from this file, "
     "and check again with --key.",
-    "unwitnessed": "Save the record again in a few minutes, since witnesses sign only now and then, and check that "
-    "copy. If nothing changes, ask the operator whether it keeps a ledger, and who its witnesses are.",
+    "unwitnessed": "Witnesses sign only now and then. In a few minutes, check the game by its link, or by its id with "
+    "--server, with your evidence file as --receipts. If nothing changes, ask the operator who its witnesses are.",
 }
 _NEXT_BY_REASON = {
     "fault_in_open_round": "Keep this file unchanged, and send a copy to the operator. Once the round is scored or the "
