@@ -31,7 +31,7 @@ test("the library and the command take witnesses, and tell their keys from opera
   const command = (...args) => run(process.execPath, [pathOf("web/bin/fairdeal-verify.js"), ...args]).catch((failed) => failed);
   assert.match((await command(path, "--key", keys[0], ...witnesses.flatMap((key) => ["--witness", `"${key}"`]))).stdout, /^DEAL VERIFIED[^]*has cosigned that ledger/);
   assert.equal((await command(CASES["unwitnessed-none"].path, "--key", keys[0], "--witness", witnesses[0])).code, 3);
-  assert.match((await command(path, "--witness", keys[0])).stderr, /--witness number 1: this is not a witness's key/);
+  assert.match((await command(path, "--witness", keys[0])).stderr, /--witness number 1: this is an operator's key, and not a witness's/);
 });
 
 test("of two equal copies, the page keeps the one with the proofs", async () => {

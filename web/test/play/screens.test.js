@@ -179,33 +179,42 @@ describe("the table", { skip }, () => {
     });
   }
 
-  test("an opening is built by taps: a joker's meaning is asked, an add joins its meld, and undo takes it back", (t) =>
-    sitWithCheat(t, ({ length }) => "5H 6H 7H 7D 8D 9D TD JK 2C 4C 6S 8S QS KC 3D".split(" ").slice(0, length).sort(), async (page) => {
-      const pickCards = async (...cards) => {
-        for (const card of cards) await page.tap(`[data-id="${card}0"]`);
-      };
-      await page.waitForSelector("#table:not([data-stage=wait])");
-      if ((await stageOf(page)) === "deal") await pickCards("3D").then(() => page.tap("#discard"));
-      await page.tap("[data-stage=draw] #stock");
-      await page.waitForSelector("[data-stage=lay]");
-      const total = async () => Number((await page.innerText("#bar strong")).split("/")[0]);
+  async function buildOpening(page) {
+    const pickCards = async (...cards) => {
+      for (const card of cards) await page.tap(`[data-id="${card}0"]`);
+    };
+    await page.tap("[data-stage=draw] #stock");
+    await page.waitForSelector("[data-stage=lay]");
+    const total = async () => Number((await page.innerText("#bar strong")).split("/")[0]);
 
-      const order = await handOf(page);
-      await pickCards("5H", "6H", "JK");
-      await page.tap("#lay");
-      assert.deepEqual((await page.locator(".way small").allInnerTexts()).map(plain), ["Joker as 7♥, 18 pts", "Joker as 4♥, 15 pts"]);
-      await page.locator(".way").last().tap();
-      assert.equal(await total(), 15);
-      await page.tap("#undo");
-      assert.deepEqual(await handOf(page), order);
-      for (const cards of [["5H", "6H", "7H"], ["7D", "8D", "9D"]]) await pickCards(...cards).then(() => page.tap("#lay"));
-      assert.equal(await total(), 42);
-      await pickCards("TD");
-      await page.tap("#discard");
-      assert.match(await page.innerText("#guide.alarm"), /Your melds are worth 42, and you need \d+ to open/);
-      await page.tap(".draft.takes");
-      assert.deepEqual([await total(), (await handOf(page)).length], [52, 8]);
-    }));
+    const order = await handOf(page);
+    await pickCards("5H", "6H", "JK");
+    await page.tap("#lay");
+    assert.deepEqual((await page.locator(".way small").allInnerTexts()).map(plain), ["Joker as 7♥, 18 pts", "Joker as 4♥, 15 pts"]);
+    await page.locator(".way").last().tap();
+    assert.equal(await total(), 15);
+    await page.tap("#undo");
+    assert.deepEqual(await handOf(page), order);
+    for (const cards of [["5H", "6H", "7H"], ["7D", "8D", "9D"]]) await pickCards(...cards).then(() => page.tap("#lay"));
+    assert.equal(await total(), 42);
+    await pickCards("TD");
+    await page.tap("#discard");
+    assert.match(await page.innerText("#guide.alarm"), /Your melds are worth 42, and you need \d+ to open/);
+    await page.tap(".draft.takes");
+    assert.deepEqual([await total(), (await handOf(page)).length], [52, 8]);
+  }
+
+  test("an opening is built by taps: a joker's meaning is asked, an add joins its meld, and undo takes it back", async (t) => {
+    const shown = ({ length }) => "5H 6H 7H 7D 8D 9D TD JK 2C 4C 6S 8S QS KC 3D".split(" ").slice(0, length).sort();
+    // The real server refuses a discard from this hand, so it takes a table where the seat starts with a draw.
+    for (let isBuilt = false; !isBuilt; ) {
+      await sitWithCheat(t, shown, async (page) => {
+        await page.waitForSelector("#table:not([data-stage=wait]), #verdict");
+        isBuilt = await page.isVisible("#table[data-stage=draw]");
+        if (isBuilt) await buildOpening(page);
+      });
+    }
+  });
 
   test("an operator that shows other cards than the shuffle gives is caught, and the saved proof convicts it", (t) =>
     sitWithCheat(t, ([first, ...rest]) => [first === "2C" ? "2D" : "2C", ...rest], async (page, game) => {
