@@ -10,7 +10,6 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING
 
 from fairdeal.core import Json
 from fairdeal.inputs.times import time_argument
@@ -19,9 +18,6 @@ from fairdeal_audit.command import CommandError, check_writable, print_result, w
 from fairdeal_audit.scan.deals import watched_deals
 from fairdeal_audit.scan.games import ScannedGames, add_source_arguments
 from fairdeal_audit.scan.report import csv_table, exit_status, html_page, text_lines
-
-if TYPE_CHECKING:
-    from fairdeal_audit.scan.completeness import LedgerCheck
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -52,7 +48,11 @@ def run(call: Namespace) -> int:
     loading = Thread(target=_load_statistics)
     loading.start()
     with ExitStack() as resources:
-        ledger = _ledger_check(call, resources) if call.ledger else None
+        ledger = None
+        if call.ledger:
+            from fairdeal_audit.scan.completeness import LedgerCheck  # other scans, and every worker, do without it
+
+            ledger = LedgerCheck(call.ledger, call.keys, call.since, call.until, resources)
         games = ScannedGames(call, resources, call.forks, for_ledger=bool(ledger))
         loading.join()
         held = ledger.hold(games) if ledger else None
@@ -65,12 +65,6 @@ def run(call: Namespace) -> int:
         if call.html:
             write_report(call.html, html_page(result, held.days if held else None))
     return print_result(call, result, text_lines(result), exit_status(result))
-
-
-def _ledger_check(call: Namespace, resources: ExitStack) -> "LedgerCheck":
-    from fairdeal_audit.scan.completeness import LedgerCheck  # other scans, and every worker, do without its imports
-
-    return LedgerCheck(call.ledger, call.keys, call.since, call.until, resources)
 
 
 def _load_statistics() -> None:
