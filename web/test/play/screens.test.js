@@ -159,20 +159,28 @@ describe("the table", { skip }, () => {
     });
   });
 
-  /** Sits at a table whose operator changes the cards that it shows. A seat cannot tell until the round's seed is revealed. */
-  async function sitWithCheat(t, change, use) {
+  /** An invite to the table, through a proxy that gives every other request to `answer`. */
+  async function throughProxy(t, link, answer) {
     const proxy = await startProxy(server);
     t.after(() => proxy.stop());
-    const { game, links } = await server.openTable();
     const html = await (await fetch(table)).text();
-    proxy.answer = async ({ path, pass }) => {
-      if (path.startsWith("/play")) return path === "/play" ? { headers: { "Content-Type": "text/html" }, body: html } : { status: 404, body: {} };
+    proxy.answer = async (exchange) => {
+      if (!exchange.path.startsWith("/play")) return answer(exchange, proxy);
+      return exchange.path === "/play" ? { headers: { "Content-Type": "text/html" }, body: html } : { status: 404, body: {} };
+    };
+    return proxy.link(link).replace("/join", "/play");
+  }
+
+  /** Sits at a table whose operator changes the cards that it shows. A seat cannot tell until the round's seed is revealed. */
+  async function sitWithCheat(t, change, use) {
+    const { game, links } = await server.openTable();
+    const link = await throughProxy(t, links[0], async ({ pass }, proxy) => {
       const { body } = await pass();
       if (!body.receipt?.hand.length) return { body };
       body.receipt.hand = change(body.receipt.hand);
       return proxy.resign(body);
-    };
-    await visit(proxy.link(links[0]).replace("/join", "/play"), { prepare: impatient, serviceWorkers: "block" }, async (page) => {
+    });
+    await visit(link, { prepare: impatient, serviceWorkers: "block" }, async (page) => {
       await giveName(page, "South");
       await page.click("#go-on");
       await use(page, game);
@@ -228,10 +236,11 @@ describe("the table", { skip }, () => {
       assert.deepEqual([verdict, findings[0].reason], ["violation", "other_hand"]);
     }));
 
-  test("a game that someone else played in this seat is not called the player's", async () => {
+  test("a game that someone else played in this seat is not called the player's", async (t) => {
     const { links } = await server.openTable();
-    await visit(links[0], { serviceWorkers: "block" }, async (page) => {
-      await page.context().route("**/events*", (route) => route.fulfill({ status: 500, json: {} }));
+    // Outside the browser, so that no join can get by while the page is being left.
+    const link = await throughProxy(t, links[0], ({ event, pass }) => (event ? { status: 500, body: {} } : pass()));
+    await visit(link, { serviceWorkers: "block" }, async (page) => {
       await giveName(page, "South");
       await page.waitForSelector("#gathering");
       const address = page.url();
