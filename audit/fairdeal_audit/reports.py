@@ -1,7 +1,7 @@
 """What the commands' reports share: times, counts, a visibly broken rule, and HTML pages from templates/."""
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from fairdeal import DealReport, Report
 from fairdeal.core import Json
 from fairdeal.messages import Formatter, safe
+from fairdeal_audit.cards import card_row, cards_html, cards_text
 
 DAY = 86_400_000
 
@@ -38,6 +39,13 @@ def broken_rule(report: Report | DealReport) -> Json | None:
     return next((note.facts for note in report.notes if note.code == "rule_broken"), None)
 
 
+class ChatFormatter(Formatter):
+    """Plain text for a player to read, in which cards are written as 7♥."""
+
+    def cards(self, cards: Sequence[str]) -> str:
+        return cards_text(cards, self.language)
+
+
 class HtmlFormatter(Formatter):
     """Returns `Markup`, in which a stranger's text is only text, and cannot reorder what stands around it."""
 
@@ -46,6 +54,9 @@ class HtmlFormatter(Formatter):
 
     def code(self, text: str) -> Markup:
         return Markup("<code>{}</code>").format(safe(text))
+
+    def cards(self, cards: Sequence[str]) -> Markup:
+        return cards_html(cards, self.language)
 
     def name(self, text: str) -> Markup:
         return Markup("“<bdi>{}</bdi>”").format(safe(text))
@@ -65,5 +76,6 @@ def render_html(template: str, language: str = "en", **values: object) -> str:
     )
     words = HtmlFormatter(language)
     pages.filters.update(code=words.code, name=words.name, printable=safe, counted=counted, thousands="{:,}".format)
+    pages.filters.update(cards=words.cards, card_row=lambda cards, marked=(): card_row(cards, language, marked))
     pages.filters.update(base64=lambda data: b64encode(data).decode(), sha256=lambda data: sha256(data).hexdigest())
     return pages.get_template(template).render(language=language, **values)

@@ -5,7 +5,7 @@ A template's `{slot}` takes the fact of that name, and `{slot:kind}` says how to
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from string import Formatter as TemplateParser
@@ -24,7 +24,7 @@ def catalogue(language: str, folder: Path = Path(__file__).parent) -> dict[str, 
 
 
 class Formatter:
-    """Words faults for a terminal. For another medium, override `join`, `code` and `name`.
+    """Words faults for a terminal. For another medium, override `join`, `code`, `cards` and `name`.
 
     `names` are those of the seats. Unless `key_named`, the signer is "the key's holder" and not "the operator".
     """
@@ -97,8 +97,11 @@ class Formatter:
         return between.join(parts)
 
     def code(self, text: str) -> str:
-        """Cards, figures and identifiers, which read from left to right in any language."""
+        """Figures and identifiers, which read from left to right in any language."""
         return safe(text)
+
+    def cards(self, cards: Sequence[str]) -> str:
+        return self.code(" ".join(cards))
 
     def name(self, text: str) -> str:
         """A stranger's text."""
@@ -109,7 +112,7 @@ class Formatter:
             case "seat" | "Seat":
                 return self.seat(fact, kind)
             case "cards" if fact:
-                return self.code(" ".join(fact) if isinstance(fact, list) else str(fact))
+                return self.cards(fact if isinstance(fact, list) else [str(fact)])
             case "cards":
                 return self.term("no_cards")
             case "seconds":
