@@ -48,12 +48,18 @@ class ScannedGames:
     """
 
     def __init__(
-        self, call: Namespace, resources: ExitStack, forks: Path | None = None, *, for_ledger: bool = False
+        self,
+        call: Namespace,
+        resources: ExitStack,
+        forks: Path | None = None,
+        *,
+        for_ledger: bool = False,
+        part_of_server: Server | None = None,
     ) -> None:
         if bool(call.folders) == bool(call.server):
             raise CommandError("name a folder of records, or a server with --server, but not both")
-        client = resources.enter_context(operator_client(call)) if call.server else None
-        source = Server(client, call.server) if client else Folders(call.folders)
+        client = resources.enter_context(operator_client(call)) if call.server and not part_of_server else None
+        source = part_of_server or (Server(client, call.server) if client else Folders(call.folders))
         self._key_named = bool(call.keys)
         self._accounts: dict[Path | str, Accounts] = {}
         self.accounts_errors: list[CommandError] = []
@@ -135,6 +141,22 @@ class ScannedGames:
                 "names": json.loads(names),
             }
             yield {**about, "setup": setup and json.loads(setup), "findings": json.loads(findings)}
+
+    def tables(self) -> Iterator[Json]:
+        """Who sat where in each history, sound or not, with its verdict and when it was opened."""
+        for game, kind, verdict, is_sound, opened, names, setup, listed in self._db.execute(
+            """SELECT game, kind, histories.verdict, is_sound, opened, names, setup,
+            (SELECT accounts FROM files WHERE files.digest = results.digest)
+            FROM histories JOIN results ON id = result"""
+        ):
+            by_seat = next((known[game] for known in self._accounts.values() if game in known), json.loads(listed))
+            about = {"game": game, "kind": kind, "verdict": verdict, "is_sound": is_sound, "opened": opened}
+            seats = json.loads(setup)["seats"] if setup else len(SEATS)
+            yield about | {"seats": seats, "names": json.loads(names), "accounts": by_seat}
+
+    def games_of(self, account: str) -> set[str]:
+        """The games that the accounts files give this account, whether or not their records are there."""
+        return {game for known in self._accounts.values() for game, seats in known.items() if account in seats}
 
     def ledger_entries(self) -> Iterator[tuple[str, str, str, list[Any]]]:
         """Each history's game, operator and file, with what `summarise` kept of it for the ledger."""
