@@ -44,7 +44,7 @@ class PlayerHistory:
             if _is_deal(facts) and self.known_by == "name":
                 self.proofs_left_out["no_names"] += 1
             if seats := [seat for seat, player in self._players(facts, accounts).items() if player == wanted]:
-                dealt = self._from_deal_proof(facts, seats[0]) if _is_deal(facts) else _from_game(facts, seats[0])
+                dealt = self._from_deal_proof(facts, seats[0]) if _is_deal(facts) else game_deals(facts, seats[0])
                 self.joined += 1
                 self.played += bool(dealt)
                 self.in_several_seats += len(seats) > 1
@@ -98,7 +98,7 @@ def _is_deal(facts: Json) -> bool:
     return facts.get("kind") == "deal"
 
 
-def _from_game(facts: Json, seat: int) -> list[Deal]:
+def game_deals(facts: Json, seat: int) -> list[Deal]:
     return [
         Deal.of(hands(round)[seat], facts["opening"], as_dealer=round["dealer"] == seat) for round in facts["rounds"]
     ]

@@ -16,10 +16,13 @@ from fairdeal.core import Json
 from fairdeal.hand import HAND_SIZE, JOKER, richest_melds
 from fairdeal_audit.chance import JOKERS, Distribution, jokers_in, jokers_over, mean, total, two_sided
 
+MEASURES = ("jokers", "jokerless_run", "openings")
 SIMULATED_HANDS = 10_000
 ENOUGH_DEALS = 20
 FALSE_ALARMS = 0.01
 """The largest share of fairly dealt players whose luck is called unusual, over all the measures together."""
+BORDERLINE = 0.05
+"""A measure with a `p` up to this is outside the usual range, and is never called ordinary in words."""
 USUAL_BAR = Rules().opening
 """A deal proof holds no rules of play, so its hands are held to this bar."""
 SIZES = range(1, len(DECK) - JOKERS + 1)
@@ -85,11 +88,13 @@ def luck(deals: Sequence[Deal]) -> Json:
             "simulation": [_simulation(*table) | {"deals": count} for table, count in sorted(tables.items())],
         }
     unusual = [name for name, measure in measures.items() if measure["p"] * len(measures) <= FALSE_ALARMS]
+    borderline = [name for name, measure in measures.items() if measure["p"] <= BORDERLINE and name not in unusual]
     too_few = len(deals) < ENOUGH_DEALS
     otherwise = "too_few" if too_few else "ordinary"
     return {
         "conclusion": "unusual" if unusual else otherwise,
         "unusual": unusual,
+        "borderline": borderline,
         "too_few": too_few,
         "deals": len(deals),
         "as_dealer": sum(deal.as_dealer for deal in deals),
