@@ -47,6 +47,36 @@ def test_a_file_saved_again_reads_the_same(tmp_path, content):
     assert read(tmp_path, content) == READ
 
 
+VALUES = ["MAR1", "1-Jan", "Sept 2", "dec.25", "Mon Jan 1 2024", "2024-01-01T10:00Z", "1 PM", "10:30a", "1. Mai"]
+VALUES += ["TRUE", "false", "خطأ", "12e3", "5$", "5 ر.س.", "١٢٣", "۱۲۳", "١٢٫٥", "1٬000", "1\xa0000", "١ مارس", "1 م"]
+
+
+@pytest.mark.parametrize("account", VALUES)
+def test_what_a_spreadsheet_takes_for_a_value_is_guarded_and_reads_the_same_either_way(tmp_path, capsys, account):
+    assert cell(account) == f"'{account}"
+    assert read(tmp_path, f"{PLAIN}{ONE},1,{cell(account)}")[ONE][1] == account
+    assert not capsys.readouterr().err
+    assert read(tmp_path, f"{PLAIN}{ONE},1,{account}")[ONE][1] == account, "as an older export wrote it"
+
+
+@pytest.mark.parametrize(
+    "account", ["u-17", "user-01", "1-abc", "mark1", "May", "سعود1", "12345", "1_2", ONE[:-1] + "1"]
+)
+def test_other_accounts_are_written_and_read_as_they_are(tmp_path, capsys, account):
+    assert read(tmp_path, f"{PLAIN}{ONE},1,{account}")[ONE][1] == cell(account) == account
+    assert not capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "account", ["01-Mar", "2-Jan", "Mar-01", "2-Sep-26", "01-مارس", "01:00:00 PM", "FALSE", "5.00%"]
+)
+def test_an_account_that_a_spreadsheet_may_have_rewritten_gets_one_warning(tmp_path, capsys, account):
+    assert read(tmp_path, f"{PLAIN}{ONE},1,{account}\n{TWO},1,{account}")[TWO][1] == account
+    [warning] = capsys.readouterr().err.splitlines()
+    assert account in warning
+    assert "may have been rewritten by a spreadsheet" in warning
+
+
 @pytest.mark.parametrize(
     "account",
     ["=1+1", "+966501234567", "'x", " x", "007", "12345", "1.2E+15", "1" + "0" * 20, "1/2/2024", "#REF!", 'a,"b";c'],

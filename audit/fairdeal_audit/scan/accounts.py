@@ -3,10 +3,11 @@
 import re
 import sys
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from fairdeal.hand import SEATS
-from fairdeal.messages import quoted, safe
+from fairdeal.messages import cell, quoted, safe
 from fairdeal_audit.command import CommandError
 from fairdeal_audit.scan.spreadsheets import EXPORT_AGAIN, SCIENTIFIC, LineError, game_in, spreadsheet_rows
 
@@ -26,6 +27,13 @@ _REWRITTEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_PERHAPS_REWRITTEN = re.compile(
+    r"""\d\d?[-. ]+[^\W\d]{3}.* | [^\W\d]{3,}\.?-\d\d(?:\d\d)?  # 01-Mar, 1 Jan 2026, Mar-01
+    | .*\d:\d\d.* | TRUE | FALSE | [\d.,]+%
+    """,
+    re.VERBOSE,
+)
+"""How a spreadsheet saves a date, a time, a truth value or a share. Older exports wrote such accounts bare too."""
 
 
 def read_accounts(path: Path | str) -> Accounts:
@@ -78,4 +86,15 @@ def _account(text: str) -> str:
             f"the account {quoted(text)} looks rewritten by a spreadsheet: {EXPORT_AGAIN}; "
             "or, if the account really is that, put an apostrophe before it"
         )
+    if _PERHAPS_REWRITTEN.fullmatch(text) and text[0] != "'" and cell(text) != text:
+        _warn_once(text)
     return text.removeprefix("'") or text
+
+
+@cache
+def _warn_once(account: str) -> None:
+    print(
+        f"fairdeal-audit: warning: the account {quoted(account)} is read as it stands, but may have been rewritten by "
+        f"a spreadsheet, as MAR1 becomes 01-Mar: {EXPORT_AGAIN}; or, if it really is that, put an apostrophe before it",
+        file=sys.stderr,
+    )
