@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
@@ -27,6 +28,7 @@ CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0
 CREATE TRIGGER gate BEFORE INSERT ON events FOR EACH ROW EXECUTE FUNCTION gate();
 SELECT pg_advisory_lock(1)
 """
+WAITING = sa.text("SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
 
 
 def deadline(server, client, clock):
@@ -72,6 +74,42 @@ def test_a_locked_table_waits_alone_and_keeps_its_turn(serve, seated, database, 
         assert is_healthy(server)
     until(lambda: deadline(server, locked, clock) == clock.now + TURN)
     assert not timeouts(server, locked)
+
+
+@on_postgresql
+@pytest.mark.parametrize("is_refused_in_time", [True, False], ids=["refused", "still waiting"])
+def test_no_other_node_takes_the_turn_of_a_move_that_met_a_lock(
+    serve, seated, database, store, clock, is_refused_in_time
+):
+    """The other node first looks at the table once the lock is gone, and before the move's own node does."""
+    one, other = serve(database), serve(database)
+    locked, absent = seated(one, RULES), seated(one, RULES)
+
+    def serving():
+        return sum(beat == clock.now for (beat,) in store.read(sa.select(schema.workers.c.beat)))
+
+    def waiting():
+        return store.read(WAITING)
+
+    for _ in range(3):
+        clock.tick(3000)
+        until(lambda: serving() == 2)
+    with psycopg.connect(database) as holder, ExitStack() as pause:
+        holder.execute("SELECT 1 FROM games WHERE game = %s FOR UPDATE", [locked.player.game])
+        pause.enter_context(mishaps.paused(other))
+        sent = in_background(as_seat, one, locked.player, "events", next_move(locked))
+        until(sent.done if is_refused_in_time else waiting)
+        clock.tick(1000)  # to both deadlines
+        until(serving)
+        with mishaps.paused(one):
+            until(lambda: not waiting())
+            holder.rollback()
+            pause.close()
+            until(lambda: timeouts(other, absent))
+    assert sent.result()[1]["code"] == "store_away"
+    until(lambda: deadline(one, locked, clock) == clock.now + TURN)
+    assert not timeouts(one, locked)
+    clock.run_until(lambda: timeouts(other, locked))
 
 
 @on_postgresql

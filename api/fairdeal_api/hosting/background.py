@@ -71,7 +71,7 @@ class Background:
         if not beat or not host.health.has_store:
             return
         for game, length in list(host.owed.items()):
-            if games.restart_timer(host.database, game, length):
+            if games.restart_timer(host.database, game, length) and host.owed[game] == length:
                 del host.owed[game]
         for row in games.past_due(host.database, beat.now):
             if timers.has_run_out(row, beat) and self._set_aside.get(row.game, 0) <= time.monotonic():

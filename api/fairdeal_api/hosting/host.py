@@ -29,12 +29,14 @@ class Host:
         self.stopping = False
         self.rollbacks = RollbackDetector(database, vault.folder, is_elsewhere=bool(settings.database))
         self.ledger = Ledger(database, vault.folder, self.rollbacks, self.check_store)
-        self.heartbeat = Heartbeat(database)
+        self.owed: dict[str, int] = {}
+        """Games whose player this node could not serve, and their length then. Their timers are to start again."""
+        self.writing: dict[str, int] = {}
+        """The same for games whose accepted request is on its way to the store, and may yet fail."""
+        self.heartbeat = Heartbeat(database, self.owed, self.writing)
         self.health = Health(database, vault, self.heartbeat, self.check_store)
         self.held = 0
         self.followers: Counter[str] = Counter()
-        self.owed: dict[str, int] = {}
-        """Games whose player this node could not serve, and their length then. Their timers are to start again."""
         self.unannounced = SimpleQueue()
         self._games: dict[str, LiveGame] = {}
 

@@ -132,8 +132,15 @@ class LiveGame:
 
     def act(self, propose: Callable[[], Proposal | DealProposal]) -> None:
         """Store and commit what is proposed, proposing again whenever another process was first."""
-        while not self.commit(propose()):
-            self.refresh()
+        try:
+            while True:
+                proposal = propose()
+                self._host.writing[self.game] = self.length
+                if self.commit(proposal):
+                    return
+                self.refresh()
+        finally:
+            self._host.writing.pop(self.game, None)
 
     def commit(self, proposal: Any, *, timed: bool = False) -> bool:
         """Takes what `either_engine` proposed. False if the game, or a `timed` action's timer, changed first."""

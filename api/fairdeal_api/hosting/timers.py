@@ -36,7 +36,9 @@ def deadline(row: GameRow) -> int | None:
 
 
 def has_run_out(row: GameRow, beat: Beat) -> bool:
-    """A turn runs out only once every worker has shown that it was serving then: the player may be on any."""
+    """A turn runs out only once every worker has shown that it served the game then: the player may be on any."""
+    if (row.game, row.length) in beat.owed:
+        return False
     return row.state in LIVE and _due(row) <= (beat.everyone if row.timer in _STARTS_AGAIN else beat.now)
 
 

@@ -3,7 +3,9 @@
 Timers run on served time, which is the store's clock less every outage. So an outage changes one row, and no game's.
 """
 
+import json
 import secrets
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -20,7 +22,7 @@ SERVED = sa.case((operation.c.beat > NOW, operation.c.beat), (_LATEST < NOW, _LA
 """It keeps near the last beat, so a timer that is set before a jump has been noticed is still right."""
 
 _READ = sa.select(operation.c.beat, operation.c.lost, operation.c.resumed, NOW)
-_OTHERS = sa.select(workers.c.beat, workers.c.operator).where(workers.c.name != sa.bindparam("own"))
+_OTHERS = sa.select(workers.c.beat, workers.c.operator, workers.c.owed).where(workers.c.name != sa.bindparam("own"))
 
 
 class Beat(NamedTuple):
@@ -32,14 +34,17 @@ class Beat(NamedTuple):
     resumed: int
     operators: set[str]
     """The keys that the other workers open games with."""
+    owed: set[tuple[str, int]]
+    """The games, each with its length, whose player another worker had yet to serve when it last showed itself."""
 
 
 class Heartbeat:
     """One worker's. Each of its writes is one statement, so that a worker which is paused holds no lock."""
 
-    def __init__(self, database: Database) -> None:
-        self._database, self._name = database, secrets.token_hex(8)
-        self._own_beat, self._operator = 0, ""
+    def __init__(self, database: Database, *owed: Mapping[str, int]) -> None:
+        """`owed` are the worker's own lists of games, by their lengths, which each beat shows as they then stand."""
+        self._database, self._name, self._owed = database, secrets.token_hex(8), owed
+        self._own_beat, self._shown = 0, {"operator": "", "owed": "{}"}
         self.failures = -1
         """The store's failures as of the last beat. A worker that starts follows an outage, perhaps a short one."""
 
@@ -62,14 +67,16 @@ class Heartbeat:
                 break
         if is_outage:
             database.write_alone(sa.delete(workers).where(~workers.c.beat.between(now - OUTAGE_MS, now + OUTAGE_MS)))
-        if is_outage or operator != self._operator or not 0 <= now - self._own_beat < BEAT_MS:
-            self._show_presence(now, operator)
+        shown = {"operator": operator, "owed": json.dumps(dict(game for each in self._owed for game in each.items()))}
+        if is_outage or shown != self._shown or not 0 <= now - self._own_beat < BEAT_MS:
+            self._show_presence(now, shown)
         self.failures = failures
         everyone = min([now, *(other.beat for other in present)])
-        return Beat(now - lost, everyone - lost, resumed, {other.operator for other in present}), is_outage
+        owed = {game for other in present for game in json.loads(other.owed).items()}
+        return Beat(now - lost, everyone - lost, resumed, {other.operator for other in present}, owed), is_outage
 
-    def _show_presence(self, now: int, operator: str) -> None:
-        own = {"name": self._name, "beat": now, "operator": operator}
+    def _show_presence(self, now: int, shown: dict[str, str]) -> None:
+        own = {"name": self._name, "beat": now, **shown}
         if not self._database.write_alone(sa.update(workers).filter_by(name=self._name).values(own)):
             self._database.write_alone(sa.insert(workers).values(own))
-        self._own_beat, self._operator = now, operator
+        self._own_beat, self._shown = now, shown

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
-VERSIONS = ("1", "2", "3", "4", "5", "6")
+VERSIONS = ("1", "2", "3", "4", "5", "6", "7")
 
 _Id = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 _RUNNING = sa.text("due IS NOT NULL")
@@ -35,6 +35,7 @@ workers = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("beat", sa.BigInteger, nullable=False),
     sa.Column("operator", sa.Text, nullable=False),  # the key that it opens games with
+    sa.Column("owed", sa.Text, nullable=False, server_default="{}"),  # JSON: the length of each game that it owes time
 )
 
 games = sa.Table(
