@@ -73,9 +73,10 @@ def check_writable(*paths: Path | None) -> None:
             raise CommandError(f"cannot write {quoted(str(path))}: name a file in a folder that you may write to")
 
 
-def write_report(path: Path, text: str) -> None:
+def write_report(path: Path, text: str | bytes) -> None:
     try:
-        write_atomically(path, text.encode(errors="backslashreplace"), durable=False)
+        data = text if isinstance(text, bytes) else text.encode(errors="backslashreplace")
+        write_atomically(path, data, durable=False)
     except OSError as error:
         raise CommandError(f"cannot write {quoted(str(path))}: {error.strerror}") from None
 
