@@ -13,6 +13,8 @@ from fairdeal.inputs.text import BadInput
 from fairdeal_audit.command import CommandError, require_extra
 
 _COMMANDS = {
+    "find": "list a player's games, from a name or an account and a day",
+    "reply": "answer a complaint about one round, with a page and a few lines for a chat",
     "explain": "tell a round move by move",
     "dispute": "hold a player's evidence against the operator's record",
     "ledger": "keep a checked copy of an operator's public ledger, and count its tables",

@@ -19,7 +19,7 @@ from fairdeal_audit.command import CommandError, operator_client
 from fairdeal_audit.find.player import Listed, Player, spellings
 from fairdeal_audit.progress import progress
 from fairdeal_audit.scan.accounts import Accounts, read_accounts
-from fairdeal_audit.scan.sources import ACCOUNTS_FILE, Folders, Server, read_file
+from fairdeal_audit.scan.sources import ACCOUNTS_FILE, Folders, Server
 
 PAGE = 100
 
@@ -108,8 +108,8 @@ class FolderGames(Games):
         if not files:
             raise CommandError("there is nothing to read: no file there has a name that ends in .json")
         with progress("Reading", len(files)) as step:
-            for file in files:
-                self._add(file)
+            for file, data in zip(files, folders.read(files), strict=True):
+                self._add(file, skimmed(data))
                 step(1)
 
     def listed(self, player: Player | None, *, since: int | None = None, until: int | None = None) -> Iterator[Listed]:
@@ -125,8 +125,8 @@ class FolderGames(Games):
         """The games that the accounts give this account, and that no file holds."""
         return sorted(game for game, seats in self.accounts.items() if account in seats and game not in self._games)
 
-    def _add(self, file: str) -> None:
-        if not (game := skimmed(file)):
+    def _add(self, file: str, game: Listed | None) -> None:
+        if not game:
             self.unread.append(file)
             return
         earlier = self._games.get(game.game, game)
@@ -139,10 +139,12 @@ class _Unparsed(msgspec.Struct):
     events: list[msgspec.Raw]
 
 
-def skimmed(file: str) -> Listed | None:
+def skimmed(data: bytes | Unavailable) -> Listed | None:
     """What a file claims to be, if it has the form of a record. It has no accounts."""
-    with suppress(Unavailable, Fault, LookupError, RecursionError, TypeError, ValueError, msgspec.MsgspecError):
-        *first, last = _ends(read_file(file))
+    if isinstance(data, Unavailable):
+        return None
+    with suppress(Fault, LookupError, RecursionError, TypeError, ValueError, msgspec.MsgspecError):
+        *first, last = _ends(data)
         seated = {event["seat"]: event["name"] for event in first if event.get("type") in ("join", "bot")}
         kind = "deal" if first[0]["rules"]["game"] == KINDS["deal"] else "hand"
         names = msgspec.convert([seated.get(seat) for seat in SEATS if kind == "hand"], list[str | None])
