@@ -20,7 +20,7 @@ class FindingFormatter(Formatter):
     def reason(self, reason: str, facts: Facts) -> str:
         return Phrases(__file__, self)("finding.withheld") if reason == "withheld" else super().reason(reason, facts)
 
-    def sentence(self, finding: Json) -> str:
+    def worded(self, finding: Json) -> str:
         if finding["reason"] in UNCATALOGUED:
             return Phrases(__file__, self)(f"finding.{finding['reason']}")
         return self.finding(finding["code"], finding["reason"], finding["event"], finding["facts"])

@@ -31,11 +31,12 @@ class Narrator:
             "score.seat", who=self.who[seat["seat"]], why=why, points=self.points(seat), total=self.total(seat)
         )
 
-    def points(self, seat: Json) -> str:
-        points = self.words.code(str(seat["points"]))
+    def points(self, seat: Json, *, with_sum: bool = False) -> str:
+        code, costs = self.words.code, seat["costs"] or ()
+        added = f"{' + '.join(map(str, costs))} = " if with_sum and len(costs) > 1 else ""
         if not seat["doubled"]:
-            return points
-        return self.say("score.doubled", half=self.words.code(str(seat["points"] // 2)), points=points)
+            return code(f"{added}{seat['points']}")
+        return self.say("score.doubled", half=code(f"{added}{seat['points'] // 2}"), points=code(str(seat["points"])))
 
     def total(self, seat: Json) -> str:
         points = seat["points"]

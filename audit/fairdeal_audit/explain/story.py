@@ -26,6 +26,10 @@ class Story:
         self.seat = seat
         self.fault = case.placed(case.fault) if case.fault else None
         """Where the story stops. It can precede the verifier's fault, which looks at signatures before cards."""
+        self.opened: int | None = case.record.events[0]["at"] if case.log.length else None
+        self.abort_reason: str | None = (
+            case.record.events[case.log.length - 1]["reason"] if case.log.phase == "aborted" else None
+        )
         self._players = set(case.log.players)
         self._turns = list(self._follow(case))
 

@@ -18,11 +18,9 @@ def text_lines(told: Json, broken_rule: Json | None, language: str) -> Iterator[
     say = Phrases(__file__, words)
     yield say("verdict.broken_rule" if broken_rule else f"verdict.{told['verdict']}")
     if told["verdict"] in ("tampered", "unreadable"):
-        yield from (
-            f"  {found['message'] if language == 'en' else words.sentence(found)}" for found in told["findings"]
-        )
+        yield from (f"  {found['message'] if language == 'en' else words.worded(found)}" for found in told["findings"])
         return
-    yield from (f"  {words.sentence(finding)}" for finding in told["findings"])
+    yield from (f"  {words.worded(finding)}" for finding in told["findings"])
     if broken_rule:
         yield f"  {words.note('rule_broken', broken_rule)}"
     yield say("game.id", game=words.code(told["game"]))
@@ -41,7 +39,7 @@ def text_lines(told: Json, broken_rule: Json | None, language: str) -> Iterator[
         yield from _round(told["round"], narrator) if told["round"] else _table(told["at"], narrator)
     if fault := told["stopped"]:
         yield ""
-        yield say("finding.stopped", event=fault["event"], finding=words.sentence(fault))
+        yield say("finding.stopped", event=fault["event"], finding=words.worded(fault))
 
 
 def _round(round: Json, narrator: Narrator) -> Iterator[str]:
