@@ -25,18 +25,14 @@ def cards_text(cards: Sequence[str], language: str) -> str:
     return " ".join(map(short, cards))
 
 
-def cards_html(cards: Sequence[str], language: str) -> Markup:
+def cards_html(cards: Sequence[str], language: str, marked: Collection[str] = ()) -> Markup:
     """Small cards inside a sentence, in their own order whichever way it runs."""
-    return Markup('<bdi dir="ltr">{}</bdi>').format(Markup(" ").join(_drawn(card, language) for card in cards))
+    return Markup('<bdi dir="ltr">{}</bdi>').format(_all_drawn(cards, language, marked))
 
 
 def card_row(cards: Sequence[str], language: str, marked: Collection[str] = ()) -> Markup:
     """A hand on a line of its own. A card is picked out as many times as `marked` holds it."""
-    left, drawn = Counter(marked), []
-    for card in cards:
-        drawn.append(_drawn(card, language, is_marked=left[card] > 0))
-        left[card] -= 1
-    return Markup('<span class="card-row" dir="ltr">{}</span>').format(Markup(" ").join(drawn))
+    return Markup('<span class="card-row" dir="ltr">{}</span>').format(_all_drawn(cards, language, marked))
 
 
 def arranged(cards: Collection[str]) -> list[str]:
@@ -45,7 +41,15 @@ def arranged(cards: Collection[str]) -> list[str]:
     return sorted(cards, key=order.index)
 
 
-def _drawn(card: str, language: str, *, is_marked: bool = False) -> Markup:
+def _all_drawn(cards: Sequence[str], language: str, marked: Collection[str]) -> Markup:
+    left, drawn = Counter(marked), []
+    for card in cards:
+        drawn.append(_drawn(card, language, is_marked=left[card] > 0))
+        left[card] -= 1
+    return Markup(" ").join(drawn)
+
+
+def _drawn(card: str, language: str, *, is_marked: bool) -> Markup:
     """A deal proof's deck may have any other name, which is shown as it is."""
     names = _names(language)
     if card not in DECK:

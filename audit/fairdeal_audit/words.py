@@ -32,6 +32,10 @@ class Phrases:
             phrase = phrase.get(plural_form(ready["count"], self.formatter.language), phrase["other"])
         return self.formatter.fill(phrase, **ready)
 
+    def has(self, path: str) -> bool:
+        group, _, key = path.partition(".")
+        return key in self._catalogue[group]
+
 
 def plural_form(count: float, language: str) -> str:
     if count in (0, 1):

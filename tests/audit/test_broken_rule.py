@@ -4,11 +4,12 @@ import json
 import os
 import re
 import sqlite3
+from base64 import b64decode
 from contextlib import closing
 
 import pytest
 
-from fairdeal import Rules
+from fairdeal import Rules, verify
 from fairdeal.core import signer_of
 from fairdeal.hand.events import new_receipt
 from fairdeal.messages import catalogue
@@ -79,6 +80,8 @@ def test_dispute_shows_it_whichever_file_does(game, files, tmp_path, record, cla
     assert words in done.stdout
     assert catalogue("ar")["notes"]["rule_broken"].removeprefix("{finding}") in page
     assert not ALL_CLEAR.search(done.stdout + page)
+    offered = re.search(r'"button" download="\w+.json" href="[^,]+,([^"]+)', out.read_text("utf-8"))[1]
+    assert "rule_broken" in [note.code for note in verify(b64decode(offered), [game.key.public]).notes]
     assert not CARD.search(done.stdout)
 
 

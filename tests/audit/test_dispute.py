@@ -12,6 +12,7 @@ from fairdeal.hand.events import new_receipt
 from fairdeal.messages import catalogue
 from fairdeal_audit.dispute import report
 from fairdeal_audit.dispute.comparison import Dispute
+from fairdeal_audit.dispute.proof import Confirmation
 from tests.audit.calls import call, saved
 from tests.support.forgery import resealed
 from tests.support.games import SeededGame
@@ -176,8 +177,8 @@ def test_a_server_adds_that_seats_refused_moves_alone(server, tmp_path):
     assert [(move["seat"], move["event"]["discard"]) for move in found["refusals"]["moves"]] == [(0, "2C")]
     html = (tmp_path / "reply.html").read_text()
     assert "حسب قول المشغّل" in html
-    assert "<code>2C</code>" in html
-    assert "<code>9D</code>" not in html
+    assert 'aria-label="2 شيريا"' in html
+    assert 'aria-label="9 ديمن"' not in html
     refused = call("dispute", *asked, saved(tmp_path / "token", b"wrong"))
     assert refused.returncode == 3
     assert "They were not fetched" in refused.stdout
@@ -218,8 +219,10 @@ def test_any_refused_event_is_worded_and_an_odd_reason_falls_back_on_its_detail(
     refusal = {"round": 1, "after": 9, "at": 0, "reason": reason, "facts": facts, "detail": "<b>why\x1b"}
     moves = [refusal | {"event": event} for event in {event["type"]: event for event in finished.events}.values()]
     moves.append(refusal | {"event": {"type": "abort", "reason": "<b>"}})
-    found = Dispute(finished.file(), finished.file()).to_dict() | {"seat": 0, "report": None, "live_cards": False}
-    found["refusals"] = {"problem": None, "moves": moves}
-    text, page = "\n".join(report.text_lines(found, None)), report.html_page(found, None, {}, "ar")
+    dispute = Dispute(finished.file(), finished.file())
+    found = dispute.to_dict() | {"seat": 0, "report": None, "live_cards": False}
+    found |= {"refusals": {"problem": None, "moves": moves}, "confirm": Confirmation(dispute, 0, None).to_dict()}
+    text, page = "\n".join(report.text_lines(found, None)), report.html_page(found, None, {}, "en")
+    assert report.html_page(found, None, {}, "ar").count("اسأل الدعم عن السبب") == 13
     assert text.count("Refused: <b>why\\x1b.") == page.count("&lt;b&gt;why\\x1b") == 13
     assert "<b>" not in page

@@ -10,9 +10,10 @@ from fairdeal.core import Json
 from fairdeal.hand import SEATS
 from fairdeal.hand.events import check_event
 from fairdeal.inputs.files import STANDARD_INPUT, Source, Unavailable
-from fairdeal.inputs.games import without_secrets
-from fairdeal.inputs.links import SenderSaw
+from fairdeal.inputs.games import linked_server, named_server, without_secrets
+from fairdeal.inputs.links import SenderSaw, read_link
 from fairdeal.inputs.records import check
+from fairdeal.inputs.text import BadInput
 from fairdeal.messages import quoted
 from fairdeal_audit.command import (
     CommandError,
@@ -25,7 +26,9 @@ from fairdeal_audit.command import (
     write_report,
 )
 from fairdeal_audit.dispute.comparison import Dispute
+from fairdeal_audit.dispute.proof import Confirmation
 from fairdeal_audit.dispute.report import html_page, text_lines
+from fairdeal_audit.words import add_language_argument
 
 _REFUSAL = {"seat": int, "round": int, "at": int, "after": int, "event": dict}
 _REFUSAL |= {"code": str, "detail": str, "reason": str, "facts": dict}
@@ -37,12 +40,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--claim", required=True, metavar="FILE", help="the player's evidence file or receipts file")
     add("--seat", type=int, choices=SEATS, metavar="S", help="the player's seat, if no receipt says which it is")
     add("--out", type=Path, metavar="FILE", help="write a report to send to the player, as one HTML file")
-    add("--lang", choices=("ar", "en"), default="en", help="the report's language (default: en)")
+    add("--proof", type=Path, metavar="FILE", help="write one file that shows the fault by itself, if there is one")
+    add("--site", metavar="URL", help="where players reach the server, for a link to its page (default: the server)")
+    add_language_argument(parser)
 
 
 def run(call: Namespace) -> int:
     _check_files(call)
     source = named_record(call)
+    site = _site(call, source)
     dispute = Dispute(_read(source, "the record"), _read(Source(call.claim), "the claim"), call.keys)
     if dispute.record.is_fork:
         raise CommandError(
@@ -56,14 +62,18 @@ def run(call: Namespace) -> int:
     seat = dispute.seat if call.seat is None else call.seat
     if dispute.seat is not None and dispute.seat != seat:
         raise CommandError(f"the claim's receipts were given to seat {dispute.seat}, not seat {seat}")
-    enclosures = dispute.enclosures(seat)
+    proof = Confirmation(dispute, seat, site)
+    enclosures, saved = proof.enclosures, str(call.proof) if call.proof and proof.data else None
     found: Json = dispute.to_dict() | {
         "seat": seat,
         "refusals": _refused_moves(call, dispute, seat) if call.server else None,
         "enclosed": {file: enclosure.state for file, enclosure in enclosures.items()},
         "live_cards": any(enclosure.live for enclosure in enclosures.values()),
+        "confirm": proof.to_dict() | {"saved": saved},
         "report": str(call.out) if call.out else None,
     }
+    if call.proof and proof.data:
+        write_report(call.proof, proof.data)
     if call.out:
         write_report(call.out, html_page(found, dispute.broken_rule, enclosures, call.lang))
     return print_result(call, found, text_lines(found, dispute.broken_rule), EXIT_STATUS[dispute.verdict])
@@ -72,9 +82,24 @@ def run(call: Namespace) -> int:
 def _check_files(call: Namespace) -> None:
     if call.record == call.claim == STANDARD_INPUT:
         raise CommandError("only one of the record and the claim can come from standard input")
-    check_writable(call.out)
-    if call.out and os.path.realpath(call.out) in map(os.path.realpath, (call.record, call.claim)):
-        raise CommandError("--out names one of the two files, and would destroy the evidence")
+    check_writable(call.out, call.proof)
+    for flag, path in (("--out", call.out), ("--proof", call.proof)):
+        if path and os.path.realpath(path) in map(os.path.realpath, (call.record, call.claim)):
+            raise CommandError(f"{flag} names one of the two files, and would destroy the evidence")
+    if call.out and call.proof and os.path.realpath(call.out) == os.path.realpath(call.proof):
+        raise CommandError("--out and --proof name the same file")
+
+
+def _site(call: Namespace, source: Source) -> str | None:
+    """`--server` comes before a link, which is a stranger's text and may lead anywhere."""
+    if call.site:
+        try:
+            return named_server(call.site)
+        except BadInput as error:
+            raise CommandError(f"--site: {error}") from None
+    if call.server:
+        return named_server(call.server)
+    return linked_server(read_link(call.record)[0]) if source.remote else None
 
 
 def _refuse_deals(dispute: Dispute) -> None:

@@ -40,7 +40,7 @@ class Dispute:
         self.authentic: list[Json] = []
         """The claim's receipts, once all are known to be the operator's and for this game."""
         self._reports: list[Report] = []
-        self._add_verdict("record", self.record.report)
+        self._add_verdict("record", self.record.report, self.record)
         self._read_receipts()
         if self._has_history:
             self._compare_histories()
@@ -71,15 +71,22 @@ class Dispute:
     @property
     def broken_rule(self) -> Json | None:
         """A fault in a round whose seed is still secret. It changes no verdict, and a proof says more."""
-        return None if self.proofs else broken_rule(self._fullest_report)
+        if self.proofs or not (fault := broken_rule(self._fullest_report)):
+            return None
+        longest = max(self.histories, key=lambda case: len(case.hashes))
+        round = _round_at(longest, fault["event"])
+        return fault | {"facts": ({"round": round} if round else {}) | fault["facts"]}
+
+    @property
+    def histories(self) -> list[HandExamination]:
+        return [copy.sealed for copy in (self.record, self.claim) if copy.sealed]
 
     def enclosures(self, seat: int | None) -> dict[str, Enclosure]:
         """What a report for that seat may carry. A player may always have back receipts that are all for one seat."""
-        histories = [copy.sealed for copy in (self.record, self.claim) if copy.sealed]
         sender = _only_seat(self.receipts) if seat is None else seat
         return ({"fork": Enclosure(self.fork, "whole")} if self.fork else {}) | {
-            "record": enclosure(self.record, seat, histories, is_claim=False),
-            "claim": enclosure(self.claim, sender, histories, is_claim=True),
+            "record": enclosure(self.record, seat, self.histories, is_claim=False),
+            "claim": enclosure(self.claim, sender, self.histories, is_claim=True),
         }
 
     def to_dict(self) -> Json:
@@ -101,9 +108,17 @@ class Dispute:
             "doubts": [asdict(doubt) for doubt in self._fullest_report.findings if self.verdict == "unconfirmed"],
             "parting": self.difference,
             "earlier": earlier,
+            "nothing_sent": self._is_only_a_copy,
+            "same_file": self.record.data == self.claim.data,
             "events": {"record": length, "claim": len(theirs.hashes) if theirs else None},
             "receipts": {"held": len(self.receipts), "compared": compared, "newer": len(self.authentic) - compared},
         }
+
+    @property
+    def _is_only_a_copy(self) -> bool:
+        """The claim is the record's own history, which anyone can fetch, with no receipt and no fault of its own."""
+        has_more = self.receipts or self.fork or any(proof["kind"] == "claim_violation" for proof in self.proofs)
+        return len(self.histories) == 2 and not has_more and not self.obstacles
 
     @property
     def _fullest_report(self) -> Report:
@@ -132,8 +147,8 @@ class Dispute:
             self.fork = fork_file(self.claim.document["records"])
         elif ours and theirs and (difference := _first_difference(ours, theirs)):
             self.difference, self.fork = difference, fork_file([ours.record.document, theirs.record.document])
-            self._proof("fork", self.record.report, None)
-        self._add_verdict("claim", self.claim.report)
+            self._proof("fork", self.record.report, None, difference["round"])
+        self._add_verdict("claim", self.claim.report, self.claim)
 
     def _compare_receipts(self) -> None:
         """Against the record, and then against the history that came with them, which may reach further."""
@@ -142,7 +157,7 @@ class Dispute:
                 continue
             report = self._with_receipts(copy, self.receipts)
             if report.verdict == "tampered":
-                self._add_verdict("claim", report)
+                self._add_verdict("claim", report, copy)
                 return
             self.authentic = self.receipts
             self._reports.append(report)
@@ -154,29 +169,31 @@ class Dispute:
         in_order = sorted(self.receipts, key=lambda receipt: receipt["n"])
         report = self._with_receipts(copy, in_order)
         first = report.findings[0]
-        self._proof("receipt_conflict" if file == "record" else "claim_violation", report, first)
+        round = _round_at(case, first.event)
+        self._proof("receipt_conflict" if file == "record" else "claim_violation", report, first, round)
         if file == "record" and not self.difference:
             agreed = [receipt["n"] for receipt in in_order if receipt["n"] < min(first.event or 0, len(case.hashes))]
-            self.difference = {"event": first.event, "agreed_until": max(agreed, default=None)}
+            self.difference = {"event": first.event, "round": round, "agreed_until": max(agreed, default=None)}
             self.difference |= {"same_move": None, "record": None, "claim": None}
 
     def _with_receipts(self, copy: DisputedFile, receipts: list[Json]) -> Report:
         held = json.dumps({"format": RECEIPTS_FORMAT, "receipts": receipts}, separators=(",", ":"))
         return verify(copy.data, self.keys, held.encode())
 
-    def _add_verdict(self, file: str, report: Report) -> None:
+    def _add_verdict(self, file: str, report: Report, copy: DisputedFile) -> None:
         """What a file's own verdict adds."""
         self._reports.append(report)
         if report.verdict == "violation":
-            if all(proof["finding"] != asdict(report.findings[0]) for proof in self.proofs):
-                self._proof(f"{file}_violation", report, report.findings[0])
+            first = report.findings[0]
+            if all(proof["finding"] != asdict(first) for proof in self.proofs):
+                self._proof(f"{file}_violation", report, first, _round_at(copy.sealed, first.event))
         elif report.verdict in ("tampered", "unreadable"):
             self._obstacle(file, _OBSTACLES.get(report.findings[0].code, "unreadable"), report.findings[0])
 
-    def _proof(self, kind: str, report: Report, found: Finding | None) -> None:
+    def _proof(self, kind: str, report: Report, found: Finding | None, round: int | None) -> None:
         against = "operator" if self.keys else "key_holder"
         signed = {"against": against, "key": report.operator, "game": report.game}
-        self.proofs.append({"kind": kind, **signed, "finding": found and asdict(found)})
+        self.proofs.append({"kind": kind, **signed, "round": round, "finding": found and asdict(found)})
 
     def _obstacle(self, file: str, kind: str, found: Finding | None) -> None:
         self.obstacles.append({"file": file, "kind": kind, "finding": found and asdict(found)})
@@ -185,6 +202,14 @@ class Dispute:
 def _only_seat(receipts: list[Json]) -> int | None:
     seats: set[int] = {receipt["seat"] for receipt in receipts}
     return seats.pop() if len(seats) == 1 else None
+
+
+def _round_at(case: HandExamination | None, n: int | None) -> int | None:
+    """The round last dealt as of an event. None before the first, at the game's end, and past the history."""
+    types = [event.get("type") for event in case.record.events] if case else []
+    if n is None or n >= len(types) or types[n] == "end":
+        return None
+    return types[: n + 1].count("deal") or None
 
 
 def _first_difference(record: HandExamination, claim: HandExamination) -> Json | None:
@@ -197,6 +222,7 @@ def _first_difference(record: HandExamination, claim: HandExamination) -> Json |
     ours, theirs = record.record.events[n], claim.record.events[n]
     return {
         "event": n,
+        "round": _round_at(record, n) or _round_at(claim, n),
         "agreed_until": n - 1,
         "same_move": body(ours) == body(theirs),
         "record": _version(ours, log),

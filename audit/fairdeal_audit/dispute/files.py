@@ -24,7 +24,7 @@ class DisputedFile:
         self.is_fork = self.document.get("format") == FORK_FORMAT
         if self.is_fork:
             self.document.pop("receipts", None)  # no verifier looks at a fork file's
-        self.report, case = examine(_dumped(self.document, ()) if "receipts" in self.document else data, keys)
+        self.report, case = examine(sealed_with(self.document, ()) if "receipts" in self.document else data, keys)
         self.sealed: HandExamination | None = case if case and Pass.AUTHENTICATE in case.passed else None
         """The history, if it is authentic. A fork file's is its first."""
 
@@ -55,21 +55,21 @@ def enclosure(
     def is_own(receipt: Json) -> bool:
         return bool(receipt["seat"] == seat and (is_claim or receipt["game"] == file.report.game))
 
-    kept = [receipt for receipt in receipts if is_own(receipt) or not _is_live(receipt, histories)]
-    live = any(_is_live(receipt, histories) for receipt in kept)
+    kept = [receipt for receipt in receipts if is_own(receipt) or not is_live(receipt, histories)]
+    live = any(is_live(receipt, histories) for receipt in kept)
     # Nobody signed or checked anything else in the file, so only a finished game makes it harmless.
     has_extras = receipts != held or bool(file.document.keys() - {*SEALED, "receipts"})
     is_over = any(_is_over(case) and case.game == file.report.game for case in histories)
     if kept == receipts and (is_claim or is_over or not has_extras):
         return Enclosure(file.data, "whole", live)
-    return Enclosure(_dumped(file.document, kept), "trimmed", live)
+    return Enclosure(sealed_with(file.document, kept), "trimmed", live)
 
 
 def _is_over(case: HandExamination) -> bool:
     return case.record.events[-1].get("type") in ("end", "abort")
 
 
-def _is_live(receipt: Json, histories: Sequence[HandExamination]) -> bool:
+def is_live(receipt: Json, histories: Sequence[HandExamination]) -> bool:
     """A hand counts as live unless a sealed history shows that its round is over."""
     n = receipt["n"]
     for case in histories:
@@ -81,6 +81,7 @@ def _is_live(receipt: Json, histories: Sequence[HandExamination]) -> bool:
     return bool(receipt["hand"])
 
 
-def _dumped(document: Json, receipts: Sequence[Json]) -> bytes:
+def sealed_with(document: Json, receipts: Sequence[Json]) -> bytes:
+    """A record's signed part, with these receipts alone."""
     kept = {name: document[name] for name in SEALED if name in document}
     return json.dumps(kept | ({"receipts": receipts} if receipts else {}), separators=(",", ":")).encode()

@@ -1,174 +1,90 @@
-"""Words what a dispute found: in English for a terminal, and in either language as an HTML page for the player."""
+"""A dispute's two reports, each with its reader's next steps: the operator's in a terminal, and the player's page."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from fairdeal.core import Json
-from fairdeal.messages import Formatter, catalogue, quoted
+from fairdeal.inputs.addresses import is_loopback
+from fairdeal.messages import quoted, safe
 from fairdeal_audit.dispute.files import Enclosure
-from fairdeal_audit.reports import HtmlFormatter, clock, render_html
-
-_TONES = {"verified": "good", "violation": "bad"}
+from fairdeal_audit.dispute.formatting import DisputeFormatter, PageFormatter
+from fairdeal_audit.dispute.sentences import Sentences
+from fairdeal_audit.reports import render_html
 
 
 def text_lines(found: Json, broken_rule: Json | None) -> Iterator[str]:
-    words = _Sentences(found, broken_rule, Formatter, "en")
+    words = Sentences(found, broken_rule, DisputeFormatter, "en")
     yield f"{found['verdict'].upper()}: {words.headline()}"
     yield from (f"  {line}" for line in words.summary())
-    for heading, paragraphs in words.sections():
+    steps = _steps_after_a_fault(found) if words.has_fault else _other_steps(found, words)
+    for heading, paragraphs in [(words.phrase("headings.next"), list(steps)), *words.sections()]:
         yield from ["", heading, *(f"  {paragraph}" for paragraph in paragraphs)]
     yield ""
     if not found["report"]:
         yield "Add --out FILE.html for a report to send to the player."
         return
     yield f"The report is in {quoted(found['report'])}."
-    yield from (words.enclosed(file) for file, state in found["enclosed"].items() if state != "whole" or file == "fork")
+    yield from (
+        words.enclosed(file) for file, state in found["enclosed"].items() if state != "whole" or words.has_fault
+    )
+    if (link := found["confirm"]["link"]) and is_loopback(link):
+        yield "Its link opens only on this computer: give --site with the address that players use."
     if found["live_cards"]:
         yield f"Warning: {words.phrase('enclosed.live')}"
 
 
 def html_page(found: Json, broken_rule: Json | None, enclosures: Mapping[str, Enclosure], language: str) -> str:
-    words = _Sentences(found, broken_rule, HtmlFormatter, language)
-    tone = "bad" if broken_rule else _TONES.get(found["verdict"], "calm")
-    return render_html(
-        "dispute.html", language, found=found, enclosures=enclosures, tone=tone, words=words, phrase=words.phrase
-    )
+    words = Sentences(found, broken_rule, PageFormatter, language)
+    is_clean = found["verdict"] == "verified" and not words.is_uncompared
+    tone = "bad" if words.has_fault else "good" if is_clean else "calm"
+    values = {"found": found, "enclosures": enclosures, "tone": tone, "step": _step(found, words)}
+    return render_html("dispute.html", language, words=words, phrase=words.phrase, **values)
 
 
-class _Sentences:
-    """What the terminal and the page both say, ready to show in the formatter's medium."""
+def _step(found: Json, words: Sentences) -> str:
+    """Where no fault was found, the key of what to do next, for either reader."""
+    if found["outcome"] != "agree":
+        return "fresh_copy" if found["outcome"] in ("edited", "unreadable") else "right_file"
+    if words.is_uncompared:
+        return "send_own" if found["nothing_sent"] else "later_copy"
+    return "nothing" if found["verdict"] == "verified" else "unconfirmed"
 
-    def __init__(self, found: Json, broken_rule: Json | None, formatter: type[Formatter], language: str) -> None:
-        self._found, self._broken_rule = found, broken_rule
-        names = {seat["seat"]: seat["name"] for seat in found["seats"]}
-        self._words = formatter(language, names, key_named=found["key_named"])
-        self._phrases = catalogue(language, Path(__file__).parent)
 
-    def phrase(self, path: str, /, **ready: object) -> str:
-        """The template `group.key` of the en.json or ar.json beside this file."""
-        group, key = path.split(".")
-        return self._words.fill(self._phrases[group][key], **ready)
+def _other_steps(found: Json, words: Sentences) -> Iterator[str]:
+    yield _FOR_SUPPORT[_step(found, words)]
+    if link := found["confirm"]["link"]:
+        yield f"The player can check the game at {safe(link)}"
 
-    def headline(self) -> str:
-        if proofs := self._found["proofs"]:
-            return self.phrase(f"outcome.{proofs[0]['against']}")
-        if self._broken_rule and self._found["outcome"] == "agree":
-            return self.phrase("outcome.broken_rule")
-        return self.phrase(f"outcome.{self._found['outcome']}")
 
-    def summary(self) -> Iterator[str]:
-        found = self._found
-        if self._broken_rule:
-            yield self._words.note("rule_broken", self._broken_rule)
-        elif found["outcome"] == "agree":
-            yield self.phrase(f"summary.{found['verdict']}")
-        yield from map(self._finding, found["doubts"])
-        if found["events"]["record"]:
-            yield self.phrase("summary.game", game=self._words.code(found["game"]))
-            yield self.phrase("summary.key", key=self._words.code(found["operator"]))
-            if found["seat"] is not None:
-                yield self.phrase("summary.player", who=self._words.seat(found["seat"]))
+def _steps_after_a_fault(found: Json) -> Iterator[str]:
+    confirm = found["confirm"]
+    yield "Keep both files unedited, and the server's store, backups and logs. Do not erase the game."
+    if not confirm["file"]:
+        yield "Confirm it with: fairdeal-verify RECORD --receipts CLAIM --key KEY"
+        yield "No one file is offered, since it would show a seat's live cards or be too large."
+    elif confirm["saved"]:
+        yield f"Confirm it with {quoted(confirm['saved'])}, which shows it alone: give that file to the checking page,"
+        yield "  or run: fairdeal-verify FILE --key KEY"
+    else:
+        yield "Confirm it: add --proof proof.json for one file that shows it alone. Give that to the checking page,"
+        yield "  or run: fairdeal-verify proof.json --key KEY"
+    if not confirm["link"]:
+        yield "  Add --site URL for a link to the checking page."
+    else:
+        does = "shows it, while the site has this record" if confirm["link_is_enough"] else "asks for that file"
+        yield f"  This link {does}: {safe(confirm['link'])}"
+    if not found["key_named"]:
+        yield "  First run this again with --key, since anyone can sign files with a key of their own."
+    yield "Tell whoever runs the service and whoever answers for its fairness, today: a fault in the server, a restored"
+    yield "  backup and a stolen key can all look like this. Tell the player too, with the report."
+    if confirm["live"]:
+        yield "Warning: that file shows the player's cards in a round that may be in play. Pass it on after the round."
 
-    def sections(self) -> Iterator[tuple[str, list[str]]]:
-        """Each heading that has something under it, with its paragraphs."""
-        found = self._found
-        sections = {
-            "compared": self._compared() if found["outcome"] == "agree" else (),
-            "difference": self._difference(found["parting"]) if found["parting"] else (),
-            "proofs": self._proofs(found["proofs"]) if found["proofs"] else (),
-            "obstacles": self._obstacles(found["obstacles"]) if found["obstacles"] else (),
-            "refusals": self._refusals(found["refusals"]) if found["refusals"] else (),
-        }
-        for heading, sentences in sections.items():
-            if paragraphs := list(sentences):
-                yield self.phrase(f"headings.{heading}"), paragraphs
 
-    def enclosed(self, file: str) -> str:
-        if file == "fork":
-            return self.phrase("enclosed.fork")
-        return self.phrase(f"enclosed.{self._found['enclosed'][file]}", file=self._file(file))
-
-    def _compared(self) -> Iterator[str]:
-        earlier, events, receipts = self._found["earlier"], self._found["events"], self._found["receipts"]
-        if earlier:
-            yield self.phrase("compared.earlier", file=self._file(earlier), count=events[earlier])
-        elif events["claim"]:
-            yield self.phrase("compared.same", count=events["claim"])
-        key = "receipts" if receipts["held"] else "no_receipts"
-        yield self.phrase(f"compared.{key}", count=receipts["compared"])
-        if receipts["newer"]:
-            yield self.phrase("compared.newer", count=receipts["newer"])
-
-    def _difference(self, difference: Json) -> Iterator[str]:
-        event, until = difference["event"], difference["agreed_until"]
-        if not difference["record"]:
-            yield self.phrase("difference.receipt_at", event=event)
-            if until is not None:
-                yield self.phrase("difference.receipt_until", until=until)
-            return
-        yield self.phrase("difference.fork", until=until, event=event)
-        yield from (self._version(file, **difference[file]) for file in ("record", "claim"))
-        if difference["same_move"]:
-            yield self.phrase("difference.same_move")
-        elif difference["record"]["signature"] == difference["claim"]["signature"] == "valid":
-            yield self.phrase("difference.both_signed")
-
-    def _version(self, file: str, event: Json | None, signature: str) -> str:
-        if event is None:
-            return self.phrase("difference.malformed", file=self._file(file))
-        about = {"file": self._file(file), "time": self._words.code(clock(event["at"])), "what": self._event(event)}
-        return self.phrase("difference.version", **about, signature=self.phrase(f"signature.{signature}"))
-
-    def _proofs(self, proofs: list[Json]) -> Iterator[str]:
-        for proof in proofs:
-            claim = self.phrase(f"proof.{proof['kind']}", signer=self._words.term(proof["against"]))
-            yield self._words.join([claim, self._finding(proof["finding"])], " ") if proof["finding"] else claim
-        if not self._found["events"]["record"]:
-            key, game = self._words.code(proofs[0]["key"]), self._words.code(proofs[0]["game"])
-            yield self.phrase("proof.signed", key=key, game=game)
-        yield self.phrase("proof.limit")
-
-    def _obstacles(self, obstacles: list[Json]) -> Iterator[str]:
-        for obstacle in obstacles:
-            finding = obstacle["finding"]
-            why = self._finding(finding) if finding else self.phrase(f"obstacle.{obstacle['kind']}")
-            yield self.phrase("obstacle.line", file=self._file(obstacle["file"]), why=why)
-        yield self.phrase("obstacle.next")
-
-    def _refusals(self, refusals: Json) -> Iterator[str]:
-        if refusals["problem"]:
-            yield self.phrase("refusals.problem", why=self._words.code(refusals["problem"]))
-            return
-        yield self.phrase("refusals.note")
-        for move in refusals["moves"]:
-            when = {"round": move["round"], "after": move["after"], "time": self._words.code(clock(move["at"]))}
-            yield self.phrase("refusals.line", **when, what=self._event(move["event"]), why=self._why_refused(move))
-        if not refusals["moves"]:
-            yield self.phrase("refusals.none")
-
-    def _why_refused(self, move: Json) -> str:
-        """Nothing has checked the server's reason and facts, and a later server may have new ones."""
-        try:
-            return self._words.reason(move["reason"], move["facts"])
-        except (ArithmeticError, LookupError, TypeError, ValueError):
-            return self._words.code(move["detail"])
-
-    def _event(self, event: Json) -> str:
-        """A well-formed event. One that fills a seat goes by its own name, which the record may not share."""
-        words, seat = self._words, event.get("seat", event.get("dealer"))
-        if event["type"] in ("draw", "play"):
-            return self.phrase("event.move", who=words.seat(event["seat"]), move=words.move(event))
-        ready = {name: words.code(str(value)) for name, value in event.items()}
-        if "name" in event:
-            ready["who"] = words.term("named_seat", seat=words.term("seat", seat=seat), name=words.name(event["name"]))
-        elif seat is not None:
-            ready["who"] = words.seat(seat)
-        if "reason" in event:
-            ready["reason"] = words.name(event["reason"])
-        return self.phrase(f"event.{event['type']}", **ready)
-
-    def _finding(self, finding: Json) -> str:
-        return self._words.finding(finding["code"], finding["reason"], finding["event"], finding["facts"])
-
-    def _file(self, file: str) -> str:
-        return self.phrase(f"files.{file}")
+_FOR_SUPPORT = {
+    "nothing": "Send the player the report. There is nothing to escalate.",
+    "unconfirmed": "Send the player the report, and run this again once what leaves the game unconfirmed has changed.",
+    "send_own": "Ask the player for the evidence file that their app saved, or answer without it: fairdeal-audit reply",
+    "later_copy": "Run this again with a later copy of the record.",
+    "fresh_copy": "Get a fresh copy of that file, unedited, and run this again.",
+    "right_file": "Check --key. Then find the game that the player's file is for, or give it to fairdeal-verify alone.",
+}
