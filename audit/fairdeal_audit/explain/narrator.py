@@ -42,10 +42,6 @@ class Narrator:
         points = seat["points"]
         return self.words.code(f"{seat['total_before']} {'-' if points < 0 else '+'} {abs(points)} = {seat['total']}")
 
-    def thrown(self, timeout: Json) -> str:
-        card = self.words.cards([timeout["discard"]])
-        return self.say("move.drawn_and_thrown" if timeout["drew"] else "move.thrown", card=card)
-
     def _sentences(self, move: Json) -> Iterator[str]:
         say, kind, when = self.say, move["type"], self.when(move["at"])
         if kind == "abort":
@@ -61,7 +57,9 @@ class Narrator:
         elif kind == "timeout":
             waited = f"{move['seconds_waited']:.3f}".rstrip("0").rstrip(".")
             yield say("move.timeout", who=who, when=when, waited=waited, allowed=move["seconds_allowed"])
-            yield self.thrown(move)
+            yield say(
+                "move.drawn_and_thrown" if move["drew"] else "move.thrown", card=self.words.cards([move["discard"]])
+            )
         else:
             who = who if move["by"] == "player" else say(f"move.{move['by']}", who=who)
             yield from self._play(move, who) if kind == "play" else [self._draw(move, who)]

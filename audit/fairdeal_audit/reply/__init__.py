@@ -1,6 +1,7 @@
 """`reply`: answers a player's complaint about one round, with a page for a phone and a few lines for a chat."""
 
 import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
@@ -36,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--site", metavar="URL", help="the address that players use, for the link (default: the server's)")
     add("--out", type=Path, metavar="FILE", help="the page to write (default: reply-GAME-roundN-seatS-LANG.html)")
     add("--no-luck", action="store_true", help="leave out the player's luck, which takes a few seconds")
+    parser._negative_number_matcher = re.compile(r"-\d[\d:]*$")  # so that -05:00 is an offset, and not a flag
 
 
 def run(call: Namespace) -> int:

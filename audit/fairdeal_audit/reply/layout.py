@@ -32,8 +32,7 @@ def _chat(told: Sentences) -> Iterator[Iterable[str]]:
     if told.round:
         yield [told.dealt()]
         yield [told.words.cards(told.hand or [])]
-        yield told.opening()
-        yield [*told.stand_in(), told.finish(with_name=False)]
+        yield [*told.opening(), *told.stand_in(), told.finish(with_name=False)]
         yield told.score()
         yield told.timeouts(most=2) if told.own["timeouts"] or told.own["other_rounds_with_timeouts"] else []
     if reply["refusals"]:

@@ -25,11 +25,13 @@ class Sentences:
     def hand(self) -> list[str] | None:
         return self.round["hands"][self.seat] and arranged(self.round["hands"][self.seat])
 
-    def when(self, at: int, form: str = "%Y-%m-%d %H:%M:%S") -> str:
+    def when(self, at: int, *, is_start: bool = False) -> str:
+        """The game's start has its date, and a later moment has one only on another day."""
         try:
-            local = datetime.fromtimestamp(at // 1000, self._zone)
+            local, start = (datetime.fromtimestamp(time // 1000, self._zone) for time in (at, self.reply["opened"]))
         except (OverflowError, OSError, ValueError):
             return moment(at, self.words)
+        form = "%Y-%m-%d %H:%M" if is_start else "%H:%M:%S" if local.date() == start.date() else "%Y-%m-%d %H:%M:%S"
         time, offset = self.words.code(local.strftime(form)), local.strftime("%z")
         if not local.utcoffset():
             return self.say("time.universal", time=time)
@@ -37,7 +39,7 @@ class Sentences:
         return self.say("time.local", time=time, offset=self.words.code(offset))
 
     def began(self) -> str | None:
-        return None if self.reply["opened"] is None else self.when(self.reply["opened"], "%Y-%m-%d %H:%M")
+        return None if self.reply["opened"] is None else self.when(self.reply["opened"], is_start=True)
 
     def reasons(self) -> Iterator[str]:
         """Why the game is not verified, and what the player can do."""
@@ -115,7 +117,10 @@ class Sentences:
             waited = say("timeout.seconds", count=int(timeout["seconds_waited"]))
             allowed = say("timeout.seconds", count=timeout["seconds_allowed"])
             ran_out = say("timeout.one", when=self.when(timeout["at"]), waited=waited, allowed=allowed)
-            yield self.words.join([ran_out, self.narrator.thrown(timeout)], " ")
+            thrown = say(
+                "timeout.drawn" if timeout["drew"] else "timeout.held", card=self.words.cards([timeout["discard"]])
+            )
+            yield self.words.join([ran_out, thrown], " ")
         if timeouts[most:]:
             yield say("timeout.more", count=len(timeouts) - most)
         rounds = self.own["other_rounds_with_timeouts"]
@@ -132,6 +137,13 @@ class Sentences:
             move, why = words.move(refusal["move"]), words.reason(refusal["reason"], refusal["facts"])
             yield self.say("refusal.one", when=self.when(refusal["at"]), move=move, why=why)
 
+    def moves(self) -> Iterator[tuple[str, bool]]:
+        """Each move but the others' draws, and whether it is the player's. A computer's name says what it is."""
+        for move in self.round["moves"]:
+            is_own = move.get("seat") == self.seat
+            if is_own or move["type"] != "draw" or move["rebuilt"]:
+                yield self.narrator.move(move | {"by": "player"} if move.get("by") == "computer" else move), is_own
+
     def operators_word(self) -> list[str]:
         """The keys of what this reply rests on, and no record proves."""
         reply = self.reply
@@ -142,12 +154,14 @@ class Sentences:
         return self.round["ending"] in ("scored", "aborted")
 
     def _names(self) -> dict[int, str]:
-        """A seat's number is given only to tell namesakes apart."""
+        """A player's seat is given only to tell namesakes apart."""
         words, seats = self.words, self.reply["seats"]
         counts, names = Counter(seat["name"] for seat in seats), {}
         for seat in seats:
             name = words.name(seat["name"])
-            if counts[seat["name"]] > 1:
+            if seat["policy"]:
+                name = self.say("round.computer", seat=seat["seat"])
+            elif counts[seat["name"]] > 1:
                 name = words.term("named_seat", seat=words.term("Seat", seat=seat["seat"]), name=name)
             names[seat["seat"]] = name
         return names

@@ -1,5 +1,7 @@
 """Finds the record to reply about, and what only the operator says beside it: accounts, other games, refused moves."""
 
+import os
+import re
 from argparse import Namespace
 from contextlib import ExitStack
 from os.path import isdir, isfile
@@ -11,7 +13,6 @@ from fairdeal.core import Json
 from fairdeal.inputs.files import Source, Unavailable, is_file
 from fairdeal.inputs.games import linked_server, named_server, read_game
 from fairdeal.inputs.links import read_link
-from fairdeal.inputs.text import BadInput
 from fairdeal.messages import quoted, safe
 from fairdeal_audit.command import CommandError, named_record, operator_client, require_extra
 from fairdeal_audit.find.player import Player
@@ -32,6 +33,8 @@ class Sources:
         self._folder = FolderGames([call.folder]) if call.folder else None
         self.notes: list[str] = []
         is_pasted = not is_file(call.record)
+        if is_pasted and not (call.folder or call.server) and re.fullmatch("[0-9a-f]{64}", call.record):
+            raise CommandError("an id does not say where its game is: add --server URL, or --folder FOLDER")
         self.record = _in_folder(call.record, self._folder) if self._folder and is_pasted else named_record(call)
         site = call.site or call.server
         self.site = named_server(site) if site else linked_server(call.record) if is_pasted else None
@@ -58,12 +61,9 @@ class Sources:
 
     def _client(self) -> OperatorClient | None:
         """The token goes only to --server, and never to the site in a link that a player sent."""
-        try:
-            return self._resources.enter_context(operator_client(self._call)) if self._call.server else None
-        except BadInput as error:
-            if error.reason != "no_token":
-                raise
-            return None
+        call = self._call
+        has_token = call.token_file or os.environ.get("FAIRDEAL_TOKEN")
+        return self._resources.enter_context(operator_client(call)) if call.server and has_token else None
 
     def _export(self) -> FolderGames | None:
         """The export that the record's file lies in."""
