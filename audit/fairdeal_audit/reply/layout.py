@@ -4,21 +4,33 @@ from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 
 from fairdeal.core import Json
+from fairdeal.messages import Facts
 from fairdeal_audit.dispute.formatting import PageFormatter
 from fairdeal_audit.explain.findings import FindingFormatter, PlainFormatter
 from fairdeal_audit.reply.sentences import Sentences
 from fairdeal_audit.reports import render_html
+from fairdeal_audit.words import Phrases
 
 _TONES = {"verified": "good", "unconfirmed": "warn", "no_key": "warn", "tampered": "warn"}
 
 
-class _PageFormatter(FindingFormatter, PageFormatter):
+class _ToThePlayer(FindingFormatter):
+    def reason(self, reason: str, facts: Facts) -> str:
+        return Phrases(__file__, self)("game.withheld") if reason == "withheld" else super().reason(reason, facts)
+
+
+class _ChatFormatter(_ToThePlayer, PlainFormatter):
+    pass
+
+
+class _PageFormatter(_ToThePlayer, PageFormatter):
     pass
 
 
 def chat_lines(reply: Json, language: str, zone: tzinfo) -> Iterator[str]:
     """The link has a line to itself, with no mark that a chat could take for part of it."""
-    told = Sentences(reply, PlainFormatter(language, key_named=reply["key_named"]), zone)
+    own_name = {seat["seat"]: seat["name"] for seat in reply["seats"] if seat["seat"] == reply["seat"]}
+    told = Sentences(reply, _ChatFormatter(language, own_name, key_named=reply["key_named"]), zone)
     return filter(None, map(" ".join, _chat(told)))
 
 
@@ -46,7 +58,8 @@ def _chat(told: Sentences) -> Iterator[Iterable[str]]:
 
 
 def html_page(reply: Json, language: str, zone: tzinfo) -> str:
-    told = Sentences(reply, _PageFormatter(language, key_named=reply["key_named"]), zone)
+    names = {seat["seat"]: seat["name"] for seat in reply["seats"]}
+    told = Sentences(reply, _PageFormatter(language, names, key_named=reply["key_named"]), zone)
     tone, luck = _TONES.get(reply["outcome"], "bad"), _luck(told, in_full=True)
     return render_html("reply.html", language, reply=reply, told=told, say=told.say, tone=tone, luck=luck)
 

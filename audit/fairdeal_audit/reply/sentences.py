@@ -121,8 +121,8 @@ class Sentences:
                 "timeout.drawn" if timeout["drew"] else "timeout.held", card=self.words.cards([timeout["discard"]])
             )
             yield self.words.join([ran_out, thrown], " ")
-        if timeouts[most:]:
-            yield say("timeout.more", count=len(timeouts) - most)
+        if rest := [timeout["discard"] for timeout in timeouts[most:]]:
+            yield say("timeout.more", count=len(rest), cards=self.words.cards(rest))
         rounds = self.own["other_rounds_with_timeouts"]
         if not timeouts and self._is_over() and self.reply["rules"]["turn_seconds"]:
             yield say("timeout.none")
