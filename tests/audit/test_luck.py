@@ -159,7 +159,8 @@ def test_an_accounts_luck_counts_the_hands_that_it_was_shown(export):
     marks = "".join("j" if JOKER in hand else "0" for hand in shown)
     assert result["jokerless_run"]["observed"] == max(map(len, marks.split("j")))
     assert result["openings"]["observed"] == sum(best_points(hand) >= 51 for hand in shown)
-    assert result["left_out"] == {"bad_files": 1, "unsound_records": 0}
+    assert result["left_out"] == {"bad_files": 0, "unsound_records": 0}
+    assert (result["unplaced_files"], result["verdicts"]["verified"], result["verdicts"]["unconfirmed"]) == (1, 7, 1)
 
 
 def test_a_report_by_name_says_what_it_rests_on(export, tmp_path):

@@ -4,11 +4,13 @@ import os
 import shlex
 import subprocess
 from argparse import Namespace
+from pathlib import Path
 
 from fairdeal.core import Json
 from fairdeal.inputs.files import is_file
 from fairdeal.inputs.games import named_server
 from fairdeal.messages import safe
+from fairdeal_audit.find.span import read_zone
 
 
 def next_commands(game: Json, call: Namespace) -> list[str]:
@@ -17,24 +19,14 @@ def next_commands(game: Json, call: Namespace) -> list[str]:
     record = f"./{record}" if record.startswith("-") else record
     if not game["rounds_dealt"]:
         return [command_line("fairdeal-verify", record, *_server(call), *_keys(call))]
-    round = str(call.round or game["rounds_dealt"])
-    if int(round) > game["rounds_dealt"]:
+    if (round := call.round or game["rounds_dealt"]) > game["rounds_dealt"]:
         return []
-    return [
-        command_line(
-            "fairdeal-audit",
-            "reply",
-            record,
-            "--round",
-            round,
-            "--seat",
-            str(seat),
-            "--lang",
-            "ar",
-            *source_options(call),
-        )
-        for seat in game["player_seats"]
-    ]
+    options = ["--lang", "ar", *([] if call.tz is None else ["--tz", str(read_zone(call.tz))]), *source_options(call)]
+    if folder := next((folder for folder in call.folders if Path(folder) in Path(record).parents), None):
+        options += ["--folder", f"./{folder}" if folder.startswith("-") else folder]
+    seats = [seat for seat in game["player_seats"] if not game["players"][seat]["computer"]]
+    reply = ["fairdeal-audit", "reply", record, "--round", str(round), "--seat"]
+    return [command_line(*reply, str(seat), *options) for seat in seats]
 
 
 def source_options(call: Namespace, *, with_accounts: bool = False) -> list[str]:

@@ -154,7 +154,7 @@ def _day(flag: str, text: str, today: date) -> date:
 
 def _readings(text: str) -> list[tuple[int, int, int]]:
     """Each year, month and day that the text could mean."""
-    plain = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b|(?<=[0-9]{4}) ?(م|هـ?)$", "", text, flags=re.IGNORECASE)
+    plain = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b|(?<=[0-9]) ?(م|هـ?)$", "", text, flags=re.IGNORECASE)
     parts = re.split(r"[-/\\., ،]+", re.sub("^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", plain))
     months = [_MONTHS[folded(part)] for part in parts if folded(part) in _MONTHS]
     numbers = [part for part in parts if re.fullmatch("[0-9]{1,2}|[0-9]{4}", part)]

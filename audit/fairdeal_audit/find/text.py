@@ -29,7 +29,7 @@ def text_lines(result: Json, player: Player, span: Span) -> Iterator[str]:
     if result["more"]:
         yield "There are more: narrow the span, or raise --limit."
     if faults := sum(game["verdict"] in FAULTS for game in games):
-        yield f"A fault shows in {counted(faults, 'game')}. Keep the records unedited, and tell whoever runs the service."
+        yield f"A fault shows in {counted(faults, 'game')}. Keep the records, and tell whoever runs the service."
     yield from result["notes"]
     if games:
         yield from ["", *_sureness(result)]
@@ -66,6 +66,8 @@ def _game(game: Json, span: Span) -> Iterator[str]:
         yield f"    Seat{rounds}  Total"
     yield from (_seat(seat, game) for seat in game["players"])
     yield from (f"  {command}" for command in game["commands"])
+    if game["rounds_dealt"] and not game["commands"]:
+        yield "  There is nothing to reply about: that round was never dealt, or that seat is a computer's."
 
 
 def _ending(game: Json) -> str:
@@ -78,7 +80,7 @@ def _ending(game: Json) -> str:
         where = " before the deal" if game["kind"] == "hand" else ""
     if game["ending"] == "aborted":
         return f"Aborted{where}. The operator's reason: {quoted(game['abort_reason'])}."
-    return f"Unfinished: the record stops{where}." + " The server says that it will never go on." * game["frozen"]
+    return f"Unfinished: the record stops{where}." + " The server says that it will never go on." * bool(game["frozen"])
 
 
 def _seat(seat: Json, game: Json) -> str:

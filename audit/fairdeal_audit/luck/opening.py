@@ -11,7 +11,7 @@ Step = tuple[str, str | None]
 """Something to do, and any command that does it."""
 
 
-def standing(result: Json) -> str:
+def outcome(result: Json) -> str:
     """The `conclusion`, unless a measure is borderline and none is unusual."""
     return "borderline" if result["borderline"] and not result["unusual"] else str(result["conclusion"])
 
@@ -20,13 +20,13 @@ def headline(result: Json, say: LuckWords) -> str:
     """It quotes the measures that stand out, or else the jokers."""
     named = [_figures(name, result, say) for name in result["unusual"] or result["borderline"] or ["jokers"]]
     what = say.formatter.join(named, say("found.between"))
-    return say(f"found.{standing(result)}", what=what, enough=ENOUGH_DEALS)
+    return say(f"found.{outcome(result)}", what=what, enough=ENOUGH_DEALS)
 
 
 def how_sure(result: Json, say: LuckWords) -> str:
     chances = [result[name]["p"] for name in MEASURES if result[name]]
     bound = FALSE_ALARMS if result["unusual"] else min(chances) * len(chances)
-    return say(f"sure.{standing(result)}", share=say("share.figure", figure=ceil(round(100 * bound, 6))))
+    return say(f"sure.{outcome(result)}", share=say("share.figure", figure=ceil(round(100 * bound, 6))))
 
 
 def warnings(result: Json, say: LuckWords) -> Iterator[str]:
@@ -43,7 +43,7 @@ def warnings(result: Json, say: LuckWords) -> Iterator[str]:
 
 def next_steps(result: Json, say: LuckWords, commands: dict[str, str]) -> Iterator[Step]:
     """`commands` has `scan`, and `again` for the player's later games."""
-    found, is_unsound = standing(result), bool(result["left_out"]["unsound_records"])
+    found, is_unsound = outcome(result), bool(result["left_out"]["unsound_records"])
     is_partial = bool(result["games_missing"] or result["left_out"]["bad_files"])
     checks = {"names": bool(result["doubtful_names"]), "key": not result["keys"], "fetch": is_partial}
     steps = [step for step, is_needed in checks.items() if is_needed]
@@ -61,9 +61,9 @@ def banner(result: Json) -> str:
     if result["left_out"]["unsound_records"]:
         return "bad"
     is_doubtful = result["doubtful_names"] or result["games_missing"] or result["left_out"]["bad_files"]
-    if is_doubtful or standing(result) in ("unusual", "borderline"):
+    if is_doubtful or outcome(result) in ("unusual", "borderline"):
         return "warn"
-    return "good" if result["keys"] and standing(result) == "ordinary" else "calm"
+    return "good" if result["keys"] and outcome(result) == "ordinary" else "calm"
 
 
 def _figures(name: str, result: Json, say: LuckWords) -> str:

@@ -30,8 +30,9 @@ def recent_luck(games: Games, player: Player, keys: list[str], most: int = RECEN
             left_out += 1
             continue
         facts = json.loads(longest.facts)
-        seats = [seat for seat in player.seats(facts["names"], listed.accounts) if facts["names"][seat : seat + 1]]
-        if seats and facts["names"][seats[0]] is not None and facts["rounds"]:
+        people = [seat for seat, name in enumerate(facts["names"]) if name is not None]
+        seats = [seat for seat in player.seats(facts["names"], listed.accounts) if seat in people]
+        if seats and facts["rounds"]:
             deals += game_deals(facts, seats[0])
             used += 1
     return luck(deals) | {"games": used, "games_left_out": left_out} if deals else None

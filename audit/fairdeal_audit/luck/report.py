@@ -6,52 +6,76 @@ from math import ceil
 
 from fairdeal.core import Json
 from fairdeal.hand import HAND_SIZE
-from fairdeal.messages import quoted
+from fairdeal.messages import Formatter
 from fairdeal_audit import plots
-from fairdeal_audit.luck.measures import ENOUGH_DEALS, FALSE_ALARMS, SIZES, USUAL_BAR
-from fairdeal_audit.reports import counted, render_html
+from fairdeal_audit.luck.measures import SIZES, USUAL_BAR
+from fairdeal_audit.luck.opening import banner, headline, how_sure, next_steps, warnings
+from fairdeal_audit.luck.words import LuckWords
+from fairdeal_audit.reports import HtmlFormatter, render_html
+from fairdeal_audit.words import moment
 
-_TITLES = {"jokers": "Jokers", "jokerless_run": "Deals running with no joker", "openings": "Hands that could open"}
 _PLOTTED = ("jokers", "openings")
 _ROWS, _BAR, _WIDTH = 12, 36, 80
-_PROOFS_LEFT_OUT = {
-    "other_deck": "with another deck than Hand's 108 cards, which these measures are for",
-    "hand_size": f"with hands of no cards, or of over {SIZES[-1]}, where jokers are no matter of luck",
-    "no_names": "that cannot be searched by name, since a deal proof holds none. Use --account or --seat",
-}
+_MOST_NAMES = 5
 
 
-def text_lines(result: Json) -> Iterator[str]:
-    ((known_by, player),) = result["player"].items()
-    who = player if known_by == "seat" else quoted(player)
-    yield from [*textwrap.wrap(_headline(result), _WIDTH), "", f"{known_by.capitalize()}: {who}"]
-    for name, sentences in _paragraphs(result).items():
-        yield from ["", _TITLES[name], *_indented(" ".join(sentences))]
+def text_lines(result: Json, language: str, commands: dict[str, str]) -> Iterator[str]:
+    say = LuckWords(Formatter(language))
+    yield from _wrapped(headline(result, say), "")
+    for warning in warnings(result, say):
+        yield from ["", *_wrapped(warning, "")]
+    yield from ["", *_player(result, say), "", say("headings.sure"), *_wrapped(" ".join(_sureness(result, say)))]
+    yield from ["", say("headings.next")]
+    for step, command in next_steps(result, say, commands):
+        yield from [*_wrapped(step, "  - "), *([f"      {command}"] if command else [])]
+    for name, sentences in _paragraphs(result, say).items():
+        yield from ["", say(f"headings.{name}"), *_wrapped(" ".join(sentences))]
         if name in _PLOTTED and result[name]:
-            yield from ["", *_bars(result[name])]
-    yield from ["", "What this rests on"]
-    for sentence in _basis(result):
-        yield from _indented(sentence)
+            yield from ["", *_bars(result[name], say)]
+    yield from ["", say("headings.basis")]
+    for sentence in _basis(result, say):
+        yield from _wrapped(sentence)
 
 
-def html_page(result: Json) -> str:
+def html_page(result: Json, language: str, commands: dict[str, str]) -> str:
+    say = LuckWords(HtmlFormatter(language))
     return render_html(
         "luck.html",
-        player=result["player"],
-        headline=_headline(result),
-        titles=_TITLES,
-        paragraphs=_paragraphs(result),
-        plots={name: _plot(_TITLES[name], result[name]) for name in _PLOTTED if result[name]},
-        basis=_basis(result),
+        language,
+        say=say,
+        banner=banner(result),
+        headline=headline(result, say),
+        warnings=warnings(result, say),
+        player=_player(result, say),
+        sureness=_sureness(result, say),
+        steps=next_steps(result, say, commands),
+        paragraphs=_paragraphs(result, say),
+        plots={name: _plot(say(f"headings.{name}"), result[name], say) for name in _PLOTTED if result[name]},
+        basis=_basis(result, say),
     )
 
 
-def _indented(text: str) -> list[str]:
-    return textwrap.wrap(text, _WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
+def _wrapped(text: str, start: str = "  ") -> list[str]:
+    return textwrap.wrap(text, _WIDTH, initial_indent=start, subsequent_indent=" " * len(start), break_on_hyphens=False)
 
 
-def _bars(measure: Json) -> list[str]:
-    """The share of players with each count, or each range of counts, in ASCII so that any terminal shows it."""
+def _player(result: Json, say: LuckWords) -> Iterator[str]:
+    ((known_by, player),) = result["player"].items()
+    words, signed = say.formatter, result["signed_names"]
+    yield say(f"player.{known_by}", who=player if known_by == "seat" else words.name(player))
+    if known_by == "account" and signed:
+        names = [say("player.signed_in", name=words.name(n["name"]), games=n["games"]) for n in signed[:_MOST_NAMES]]
+        if len(signed) > _MOST_NAMES:
+            names.append(say("player.more_names", n=len(signed) - _MOST_NAMES))
+        yield say("player.signed", names=words.join(names, words.term("comma")))
+
+
+def _sureness(result: Json, say: LuckWords) -> list[str]:
+    return [how_sure(result, say), *([] if result["keys"] else [say("sure.no_key")])]
+
+
+def _bars(measure: Json, say: LuckWords) -> list[str]:
+    """The share of players with each count, or each range of counts, in bars that any terminal shows."""
     first, chances, observed = measure["distribution"]["first"], measure["distribution"]["chances"], measure["observed"]
     span = max(len(chances), observed - first + 1)
     step = ceil(span / _ROWS)
@@ -60,171 +84,113 @@ def _bars(measure: Json) -> list[str]:
     for low, share in shares.items():
         label = f"{low}-{low + step - 1}" if step > 1 else str(low)
         bar = "#" * round(_BAR * share / max(shares.values()))
-        mark = " <- this player" if low <= observed < low + step else ""
-        lines.append(f"  {label:>11} {_percent(share):>10} |{bar}{mark}")
+        mark = f" {say('plot.mark')}" if low <= observed < low + step else ""
+        lines.append(f"  {label:>11} {say.share(share):>11} |{bar}{mark}")
     return lines
 
 
-def _plot(title: str, measure: Json) -> str:
-    low, high = measure["usual"]
-    shown = measure["distribution"]
-    caption = f"{title}: this player had {measure['observed']:,}, and chance usually gives {low:,} to {high:,}."
-    return plots.distribution(
-        shown["first"], shown["chances"], measure["observed"], measure["usual"], label=title, caption=caption
-    )
+def _plot(title: str, measure: Json, say: LuckWords) -> str:
+    (low, high), shown, observed = measure["usual"], measure["distribution"], measure["observed"]
+    words = {part: say(f"plot.{part}") for part in ("chance", "usual", "player", "share")}
+    words |= {"count": title, "caption": say("plot.caption", title=title, observed=observed, low=low, high=high)}
+    return plots.distribution(shown["first"], shown["chances"], observed, measure["usual"], words=words)
 
 
-def _percent(share: float) -> str:
-    """A share that is never rounded to nobody or to everybody."""
-    if share < 0.001:
-        return "under 0.1%"
-    if share > 0.999:
-        return "over 99.9%"
-    return f"{share:.1%}" if share < 0.02 or share > 0.98 else f"{share:.0%}"
-
-
-def _headline(result: Json) -> str:
-    jokers = result["jokers"]
-    dealt = (
-        f"{counted(jokers['observed'], 'joker')} in {counted(result['deals'], 'deal')}, "
-        f"where chance gives {jokers['expected']:,.1f} on average"
-    )
-    if result["conclusion"] == "too_few":
-        return f"Too few deals to judge this player's luck: {dealt}. It takes at least {ENOUGH_DEALS} deals."
-    if result["conclusion"] == "ordinary":
-        return f"This player's luck is within what chance gives: {dealt}."
-    measures = " and ".join(_TITLES[name].lower() for name in result["unusual"])
-    return (
-        f"This player's luck is unusual in {measures}: {dealt}. Fair deals do this to at most "
-        f"{FALSE_ALARMS:.0%} of players, so it is a reason to look closer, and not proof."
-    )
-
-
-def _paragraphs(result: Json) -> dict[str, list[str]]:
-    """The sentences under each of `_TITLES`."""
-    deals = counted(result["deals"], "deal")
-    as_dealer = "" if result["deal_proofs"]["used"] else f" ({result['as_dealer']:,} as dealer)"
+def _paragraphs(result: Json, say: LuckWords) -> dict[str, list[str]]:
+    """The sentences of each measure."""
+    dealt = "measure.jokers" if result["deal_proofs"]["used"] else "measure.jokers_as_dealer"
     return {
         "jokers": [
-            f"Dealt {counted(result['jokers']['observed'], 'joker')} in {deals}{as_dealer}.",
-            *_standing(result["jokers"]),
+            say(dealt, jokers=result["jokers"]["observed"], deals=result["deals"], n=result["as_dealer"]),
+            *_standing(result["jokers"], say),
         ],
-        "jokerless_run": _run(result["jokerless_run"], result["deals"]),
-        "openings": _openings(result),
+        "jokerless_run": _run(result["jokerless_run"], result["deals"], say),
+        "openings": _openings(result, say),
     }
 
 
-def _openings(result: Json) -> list[str]:
-    openings, sizes = result["openings"], f"{HAND_SIZE} or {HAND_SIZE + 1} cards"
+def _openings(result: Json, say: LuckWords) -> list[str]:
+    openings = result["openings"]
     if not openings:
-        return [f"Not measured: it is for hands of {sizes}, and these deal proofs have another size."]
-    deals, other_size = counted(openings["deals"], "deal"), result["deals"] - openings["deals"]
-    sentences = [f"In {openings['observed']:,} of {deals}, the cards as dealt reached the table's starting bar."]
+        return [say("measure.not_measured")]
+    other_size = result["deals"] - openings["deals"]
+    sentences = [say("measure.openings", n=openings["observed"], deals=openings["deals"])]
     if result["deal_proofs"]["deals"] > other_size:
-        sentences.append(f"A deal proof names no bar, so its hands are held to the usual {USUAL_BAR}.")
+        sentences.append(say("measure.usual_bar", bar=USUAL_BAR))
     if other_size:
-        sentences.append(f"This measure is for hands of {sizes}, so it leaves out {counted(other_size, 'deal')}.")
-    return [*sentences, *_standing(openings), _simulated(openings["simulation"])]
+        sentences.append(say("measure.other_size", deals=other_size))
+    return [*sentences, *_standing(openings, say), _simulated(openings["simulation"], say)]
 
 
-def _simulated(tables: list[Json]) -> str:
-    shares = "; ".join(f"{table['chance']:.1%} of {table['cards']}-card hands reach {table['bar']}" for table in tables)
-    error = max(table["standard_error"] for table in tables)
-    return (
-        f"That rests on {tables[0]['hands']:,} simulated hands for each case: {shares} "
-        f"(standard error up to {100 * error:.2f} percentage points)."
+def _simulated(tables: list[Json], say: LuckWords) -> str:
+    cases = (
+        say(
+            "measure.case", share=say("share.figure", figure=100 * case["chance"]), cards=case["cards"], bar=case["bar"]
+        )
+        for case in tables
     )
+    error = f"{100 * max(table['standard_error'] for table in tables):.2f}"
+    joined = say.formatter.join(cases, say("found.between"))
+    return say("measure.simulated", hands=tables[0]["hands"], cases=joined, error=error)
 
 
-def _standing(measure: Json) -> list[str]:
+def _standing(measure: Json, say: LuckWords) -> list[str]:
     low, high = measure["usual"]
-    fewer = _percent(measure["fewer"]) if measure["observed"] else "0%"
+    shares = {side: say.share(measure[side]) for side in ("fewer", "same", "more")}
+    if not measure["observed"]:
+        shares["fewer"] = say("share.figure", figure=0)
     return [
-        f"Chance gives {measure['expected']:,.1f} on average, and at least 95% of players get {low:,} to {high:,}.",
-        f"Percentile {min(99.9, max(0.1, measure['percentile'])):.1f}, with ties counted as half: "
-        f"{fewer} of players get fewer, {_percent(measure['same'])} as many, "
-        f"and {_percent(measure['more'])} more.",
+        say("measure.usual", expected=measure["expected"], low=low, high=high),
+        say("measure.percentile", percentile=min(99.9, max(0.1, measure["percentile"])), **shares),
     ]
 
 
-def _run(run: Json, deals: int) -> list[str]:
+def _run(run: Json, deals: int, say: LuckWords) -> list[str]:
     if not run["observed"]:
-        return ["Every deal had a joker."]
-    length = counted(run["observed"], "deal")
-    sentences = [
-        f"The longest run with no joker is {length}.",
-        f"Over {counted(deals, 'deal')}, {_percent(run['p'])} of players get a run at least that long.",
-    ]
+        return [say("measure.no_run")]
+    length = say.counted(run["observed"], "deals")
+    sentences = [say("measure.run", run=length, deals=deals, share=say.share(run["p"]))]
     if 1 < run["observed"] < deals:
-        players = "players" if run["cards"] == HAND_SIZE else f"players with hands of {run['cards']}"
-        sentences.append(
-            f"From a given start, {_percent(run['in_as_many_deals'])} of {players} get {length} running with no joker; "
-            "a longer history has more places for such a run."
-        )
+        phrase = "measure.from_start" if run["cards"] == HAND_SIZE else "measure.from_start_sized"
+        sentences.append(say(phrase, share=say.share(run["in_as_many_deals"]), run=length, cards=run["cards"]))
     return sentences
 
 
-def _basis(result: Json) -> list[str]:
+def _basis(result: Json, say: LuckWords) -> Iterator[str]:
     """What the figures rest on."""
-    verdicts, proofs = result["verdicts"], result["deal_proofs"]
-    sentences = [
-        f"{counted(result['deals'], 'deal')} from {counted(result['games'], 'game')}, in the order opened. "
-        "Only rounds whose seed is revealed count, and a game that is missing from the source cannot be seen.",
-        *_deal_proofs_used(proofs),
-        left_out(result["left_out"]),
-        *deal_proofs_left_out(proofs["left_out"]),
-    ]
-    if not result["keys"]:
-        sentences.append("No --key was given, so nothing is verified: anyone could have made these files.")
-    else:
-        has_proofs = any(proofs["verdicts"].values())
-        if verdicts["verified"] or not has_proofs:
-            verified = counted(verdicts["verified"], "record")
-            sentences.append(f"Verified with the operator's key: {verified} of the source.")
-        if has_proofs:
-            verified = counted(proofs["verdicts"]["deal_verified"], "deal proof")
-            sentences.append(f"Verified with the operator's key, for the deal alone: {verified} of the source.")
-        if unconfirmed := verdicts["unconfirmed"] + proofs["verdicts"]["unconfirmed"]:
-            sentences.append(
-                f"Unconfirmed: {counted(unconfirmed, 'record')} of the source. That alone leaves none out, "
-                "and a scan says why."
-            )
-    if "seat" in result["player"]:
-        sentences.append("A seat is whoever sat there, so these deals may be several people's, or a computer's.")
-    elif "name" in result["player"]:
-        sentences.append("Anyone can take a name, so these deals may be several people's. --account is surer.")
-    else:
-        sentences.append("Accounts are the operator's own word: no record signs them.")
-        if result["games_without_accounts"]:
-            sentences.append(f"No accounts are known for {counted(result['games_without_accounts'], 'other game')}.")
-    if result["games_in_several_seats"]:
-        sentences.append(
-            f"In {counted(result['games_in_several_seats'], 'game')} the player had several seats. "
-            "Only the lowest counts, since hands from one shuffle are not independent."
-        )
-    return sentences
-
-
-def _deal_proofs_used(proofs: Json) -> Iterator[str]:
+    proofs, (known_by,) = result["deal_proofs"], result["player"]
+    yield say("basis.deals", deals=result["deals"], games=result["games"])
+    if result["since"] is not None:
+        yield say("basis.since", time=moment(result["since"], say.formatter))
     if proofs["used"]:
-        yield (
-            f"That includes {counted(proofs['deals'], 'deal')} from {counted(proofs['used'], 'deal proof')}. Only the "
-            "hands in their records count, with no draw, dealer's extra card or move. Only the app's notes can show "
-            "that the player was sent those hands."
-        )
+        yield say("basis.proofs", deals=proofs["deals"], proofs=proofs["used"])
     if proofs["no_player_secret"]:
-        yield (
-            f"In {counted(proofs['no_player_secret'], 'deal proof')} no player gave a secret, "
-            "so the operator could have chosen the cards."
-        )
+        yield say("basis.no_player_secret", proofs=proofs["no_player_secret"])
+    yield from left_out(result, say)
+    if result["keys"]:
+        yield from _verdicts(result["verdicts"], proofs["verdicts"], say)
+    yield say(f"basis.{known_by}")
+    if known_by == "account" and result["games_without_accounts"]:
+        yield say("basis.no_accounts", games=result["games_without_accounts"])
+    if result["games_in_several_seats"]:
+        yield say("basis.several_seats", games=result["games_in_several_seats"])
 
 
-def deal_proofs_left_out(omitted: Json) -> list[str]:
-    return [f"Left out: {counted(n, 'deal proof')} {_PROOFS_LEFT_OUT[why]}." for why, n in omitted.items() if n]
+def _verdicts(of_games: Json, of_proofs: Json, say: LuckWords) -> Iterator[str]:
+    if of_games["verified"] or not any(of_proofs.values()):
+        yield say("basis.verified", records=of_games["verified"])
+    if any(of_proofs.values()):
+        yield say("basis.deal_verified", proofs=of_proofs["deal_verified"])
+    if unconfirmed := of_games["unconfirmed"] + of_proofs["unconfirmed"]:
+        yield say("basis.unconfirmed", records=unconfirmed)
 
 
-def left_out(omitted: Json) -> str:
-    return (
-        f"Left out: {counted(omitted['bad_files'], 'bad file')} (tampered or unreadable), "
-        f"and {counted(omitted['unsound_records'], 'record')} with a violation or a fork."
-    )
+def left_out(result: Json, say: LuckWords) -> Iterator[str]:
+    bad, unsound = result["left_out"]["bad_files"], result["left_out"]["unsound_records"]
+    if bad or unsound:
+        yield say("basis.left_out", bad_files=bad, records=unsound, bad_count=bad, unsound_count=unsound)
+    if result["unplaced_files"]:
+        yield say("basis.unplaced", bad_files=result["unplaced_files"])
+    for why, count in result["deal_proofs"]["left_out"].items():
+        if count:
+            yield say(f"basis.{why}", proofs=count, most=SIZES[-1])
