@@ -20,7 +20,8 @@ _CHANCE, _TAIL, _SEEN, _LINE = "#5b8cc0", "#5b8cc066", "#d9541e", "#7c8782"
 _INCHES, _POINTS = (4.2, 2.6), 11.5
 """On a screen of 360 px, that makes a label 12 px high."""
 _FIGURE = Markup(
-    '<figure style="max-width: 28rem"><div>{legend}</div><small>{up}</small>'
+    '<figure style="max-width: 28rem"><div>{legend}</div>'
+    '<div style="text-align: left"><small>{up}</small></div>'
     '<svg role="img" aria-label="{caption}" viewBox="{view_box}" width="100%" fill="currentColor" '
     'style="display: block; direction: ltr; filter: none; mix-blend-mode: normal">'
     '{content}</svg><div style="text-align: center"><small>{across}</small></div>'
@@ -115,6 +116,7 @@ def _figure(
             "text.usetex": False,
             "svg.fonttype": "none",
             "svg.hashsalt": str(caption),
+            "axes.formatter.limits": (-9, 12),
             "xtick.labelsize": _POINTS,
             "ytick.labelsize": _POINTS,
         }

@@ -39,7 +39,7 @@ def endings_words(counts: Mapping[str, int]) -> str:
 def daily_figures(days: Days) -> Json:
     """What templates/days.html shows: the plot, and the latest days as rows."""
     counts = {day: totals([endings]) for day, endings in days.items()}
-    caption = "Tables by the day of their lock, and how they ended. The white under the line is those left open."
+    caption = "Tables by the day of their lock, and how they ended. The gap under the line is those left open."
     series = {day: (of_day["locked"], of_day["ended"], of_day["aborted"]) for day, of_day in counts.items()}
     return {
         "plot": plots.by_day(series, caption=caption) if days else "",

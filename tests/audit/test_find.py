@@ -182,8 +182,8 @@ def test_it_needs_no_audit_extra(export, tmp_path):
 
 def test_a_server_and_its_export_agree_and_luck_fetches_one_players_games(tmp_path):
     with Server(tmp_path / "data") as server, OperatorClient(server.url, server.token) as operator:
-        for number, (name, account) in enumerate([("أحمد", "007"), ("احمد", "007"), ("Sara", "u2"), ("أحمد", "007")]):
-            table = operator.create_game(Rules(rounds=3), computers=[0, 2, 3], accounts={1: account})
+        for number, (name, account) in enumerate([("أحمد", "007"), ("احمد", "007"), ("Sara", None), ("أحمد", "007")]):
+            table = operator.create_game(Rules(rounds=3), computers=[0, 2, 3], accounts=account and {1: account})
             with Client.join(table.invites[1], name=name, folder=tmp_path) as client:
                 client.wait(0)
             if number < 3:

@@ -79,7 +79,7 @@ def test_an_unusual_report_says_what_to_do_and_its_retest_has_only_new_games(exp
     [again] = [shlex.split(line) for line in text.splitlines() if "fairdeal-audit luck" in line]
     done = call(*again[1:], "--jobs", 1, "--state", tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
-    assert "that could be used" in done.stderr
+    assert "has no game that was opened from" in done.stderr
 
 
 def test_an_arabic_report_has_no_english_but_its_commands(export, tmp_path):

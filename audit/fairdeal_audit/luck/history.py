@@ -14,7 +14,7 @@ from fairdeal.messages import quoted
 from fairdeal_audit.find.player import Player, spellings
 from fairdeal_audit.find.sources import skimmed
 from fairdeal_audit.luck.measures import SIZES, USUAL_BAR, Deal
-from fairdeal_audit.reports import counted
+from fairdeal_audit.reports import clock, counted
 from fairdeal_audit.scan.deals import HAND_DECK
 from fairdeal_audit.scan.facts import hands
 from fairdeal_audit.scan.games import ScannedGames
@@ -79,6 +79,10 @@ class PlayerHistory:
         if self.joined:
             rounds = "that can be measured" if any(self.proofs_left_out.values()) else "whose seed is revealed"
             return f"{who} sat in {counted(self.joined, 'game')}, but in no round {rounds}"
+        if self.since is not None and not self.suggestion:
+            return f"{who} has no game that was opened from {clock(self.since)} on, and can be used"
+        if any(self.left_out.values()):
+            return f"{who} has no record that can be used"
         if self.known_by == "account" and self.searched and not self.with_accounts:
             return "no accounts are known for these games: give --accounts FILE, or use --name or --seat"
         return self.suggestion or f"no player has {who} in the {counted(self.searched, 'game')} that could be used"

@@ -29,10 +29,11 @@ def how_sure(result: Json, say: LuckWords) -> str:
     return say(f"sure.{outcome(result)}", share=say("share.figure", figure=ceil(round(100 * bound, 6))))
 
 
-def warnings(result: Json, say: LuckWords) -> Iterator[str]:
-    """What may matter more than the luck, or make it someone else's."""
+def findings(result: Json, say: LuckWords) -> Iterator[str]:
+    """The headline, after any proof against the operator, and before what may make this someone else's luck."""
     if unsound := result["left_out"]["unsound_records"]:
         yield say("warning.unsound", records=unsound)
+    yield headline(result, say)
     if bad_files := result["left_out"]["bad_files"]:
         yield say("warning.bad_files", bad_files=bad_files)
     if result["games_missing"]:

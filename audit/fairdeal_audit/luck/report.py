@@ -9,7 +9,7 @@ from fairdeal.hand import HAND_SIZE
 from fairdeal.messages import Formatter
 from fairdeal_audit import plots
 from fairdeal_audit.luck.measures import SIZES, USUAL_BAR
-from fairdeal_audit.luck.opening import banner, headline, how_sure, next_steps, warnings
+from fairdeal_audit.luck.opening import banner, findings, how_sure, next_steps
 from fairdeal_audit.luck.words import LuckWords
 from fairdeal_audit.reports import HtmlFormatter, render_html
 from fairdeal_audit.words import moment
@@ -21,10 +21,9 @@ _MOST_NAMES = 5
 
 def text_lines(result: Json, language: str, commands: dict[str, str]) -> Iterator[str]:
     say = LuckWords(Formatter(language))
-    yield from _wrapped(headline(result, say), "")
-    for warning in warnings(result, say):
-        yield from ["", *_wrapped(warning, "")]
-    yield from ["", *_player(result, say), "", say("headings.sure"), *_wrapped(" ".join(_sureness(result, say)))]
+    for finding in findings(result, say):
+        yield from [*_wrapped(finding, ""), ""]
+    yield from [*_player(result, say), "", say("headings.sure"), *_wrapped(" ".join(_sureness(result, say)))]
     yield from ["", say("headings.next")]
     for step, command in next_steps(result, say, commands):
         yield from [*_wrapped(step, "  - "), *([f"      {command}"] if command else [])]
@@ -44,8 +43,7 @@ def html_page(result: Json, language: str, commands: dict[str, str]) -> str:
         language,
         say=say,
         banner=banner(result),
-        headline=headline(result, say),
-        warnings=warnings(result, say),
+        findings=findings(result, say),
         player=_player(result, say),
         sureness=_sureness(result, say),
         steps=next_steps(result, say, commands),
