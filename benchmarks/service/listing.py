@@ -2,6 +2,7 @@
 
 Every combination of filters is tried, in both orders, on a first page and a deep one. The common names, accounts and
 refs are spread so that some pairs match a large share of the store, and others, however common, never meet.
+finding.py then times `fairdeal-audit find` on the same stores.
 """
 
 import json
@@ -16,12 +17,14 @@ from typing import Any
 import sqlalchemy as sa
 
 from benchmarks.measure import Result, best_times, ratio
+from benchmarks.service import finding
 from fairdeal_api.settings import Settings
 from fairdeal_api.store import listing, opening
 from fairdeal_api.store.database import Database
 from fairdeal_api.store.schema import accounts, events, games
 from tests.support.old_stores import upgrade_to
 from tests.support.postgres import Postgres, find_postgres
+from tests.support.server import Server
 
 FEW, MANY = 1000, 1_000_000
 PAGE = 10
@@ -42,20 +45,30 @@ _CHOICES = {
 }
 
 
-async def measure(folder: Path, many: int = MANY) -> Result:
+async def measure(folder: Path, many: int = MANY) -> list[Result]:
     with ExitStack() as stack:
-        stores = {"SQLite": [Database.at(folder / name) for name in ("few", "many")]}
+        servers = {"SQLite": [Server(folder / name) for name in ("few", "many")]}
         if programs := find_postgres():
             postgres = stack.enter_context(Postgres(programs))
-            stores["PostgreSQL"] = [Database.of(Settings(database=postgres.new_database())) for _ in range(2)]
-        found = []
-        for kind, pair in stores.items():
+            servers["PostgreSQL"] = [Server(folder / name, postgres.new_database()) for name in ("pg-few", "pg-many")]
+        found: list[Result] = []
+        finds: list[Result] = []
+        for kind, (small, large) in servers.items():
+            pair = [_store_of(small), _store_of(large)]
             for database, count in zip(pair, (FEW, many), strict=True):
                 _fill(stack.enter_context(closing(database)), count)
             found.append(max(_compared(kind, pair[0], pair[1], many), key=lambda result: result.figure))
+            finds += finding.compared(kind, small, large, _START + _SPAN // 2)
     worst = max(found, key=lambda result: result.figure)
     details = "; ".join(f"{result.what}, {result.detail}" for result in found)
-    return worst._replace(what=f"The worst page of a listing at {many:,} games, against {FEW:,}", detail=details)
+    sizes = f"at {many:,} games, against {FEW:,}"
+    return [worst._replace(what=f"The worst page of a listing {sizes}", detail=details), *finding.worst(finds, sizes)]
+
+
+def _store_of(server: Server) -> Database:
+    options = dict(zip(server.store[::2], server.store[1::2], strict=True))
+    server.folder.mkdir(mode=0o700)
+    return Database.of(Settings(data=options["--data"], database=options.get("--database", "")))
 
 
 def _compared(kind: str, small: Database, large: Database, many: int) -> Iterator[Result]:
@@ -74,6 +87,9 @@ def _fill(database: Database, count: int) -> None:
     upgrade_to(database, "1")
     for first in range(1, count + 1, 5000):
         database.write(partial(_insert, range(first, min(first + 5000, count + 1)), count))
+    if not database.is_sqlite:  # so that a server can add games
+        next_id = sa.select(sa.func.setval(sa.func.pg_get_serial_sequence("games", "id"), count))
+        database.write(lambda connection: connection.execute(next_id))
     opening.upgrade(database)
 
 
@@ -85,14 +101,14 @@ def _insert(ids: range, count: int, connection: sa.Connection) -> None:
         place = number + chance.uniform(0, 5) if number < 0.8 * count else chance.uniform(0, count)
         opened, side = _START + int(_SPAN * place / count), "odd" if number % 2 else "even"
         state, ref = ("aborted", "friendly") if number % 11 == 0 else ("ended", "ranked")
-        fixed = {"operator": "", "seeds": b"", "length": 5, "seal": ""}
+        fixed = {"operator": "", "seeds": b"", "length": 4, "seal": "0"}
         rows[games].append(
             {"id": number, "game": f"{number:064x}", "state": state, "opened": opened, "ref": ref} | fixed
         )
         for seat in range(4):
             player = f"{side if seat == 0 else chance.randrange(count)}"
-            join = {"type": "join", "n": seat + 1, "at": opened, "seat": seat, "name": player}
-            rows[events].append({"game_id": number, "n": seat + 1, "body": json.dumps(join)})
+            join = {"type": "join", "n": seat, "at": opened, "seat": seat, "name": player}
+            rows[events].append({"game_id": number, "n": seat, "body": json.dumps(join)})
             rows[accounts].append({"game_id": number, "seat": seat, "account": player})
     for table, values in rows.items():
         if connection.dialect.name == "sqlite":
