@@ -42,6 +42,13 @@ def mean(distribution: Distribution) -> float:
     return float(distribution @ np.arange(len(distribution)))
 
 
+def deviations(distribution: Distribution, observed: int) -> float:
+    """How many standard deviations a count is above the mean."""
+    average = mean(distribution)
+    variance = float(distribution @ (np.arange(len(distribution)) - average) ** 2)
+    return float((observed - average) / variance**0.5) if variance > 0 else 0
+
+
 def two_sided(distribution: Distribution, observed: int) -> float:
     """Twice the smaller tail, the observed value included."""
     return min(1.0, 2 * float(min(distribution[: observed + 1].sum(), distribution[observed:].sum())))

@@ -23,7 +23,7 @@ _FIGURE = Markup(
     '<figure style="max-width: 28rem"><div>{legend}</div>'
     '<div style="text-align: left"><small>{up}</small></div>'
     '<svg role="img" aria-label="{caption}" viewBox="{view_box}" width="100%" fill="currentColor" '
-    'style="display: block; direction: ltr; filter: none; mix-blend-mode: normal">'
+    'style="display: block; direction: ltr">'
     '{content}</svg><div style="text-align: center"><small>{across}</small></div>'
     "<figcaption>{caption}</figcaption></figure>"
 )

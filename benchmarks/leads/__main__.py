@@ -1,77 +1,89 @@
-"""Measure the leads: `python -m benchmarks.leads`. It takes about 20 minutes of CPU."""
+"""Measure the leads' false alarms and power: `python -m benchmarks.leads honest`, `large` or `power`.
+
+The methods were worked out on seeds below 100,000, so these start there. After changing a method, use new ones.
+"""
 
 import argparse
 from collections import Counter
 from functools import partial
 from multiprocessing import Pool
+from time import monotonic
 
-from benchmarks.leads.operation import SUSPECT, Operation
-from fairdeal.core import Json
-from fairdeal_audit.scan.survey import Survey
+from scipy.special import betaincinv
 
-SIZES = {
-    "aborts_follow_the_deal": (60, 80, 100, 150),
-    "timeouts_on_one_player": (200, 300, 400, 500),
-    "feeding_pair": (80, 100, 150, 200),
-    "discards_too_good": (20, 40, 60, 80),
-}
-LARGEST = max(map(max, SIZES.values()))
+from benchmarks.leads.cheats import CHEATS, HoldsBackTheReveal
+from benchmarks.leads.operation import Operation, surveyed
 
-
-def alarms(games: list[Json]) -> Counter[str]:
-    survey = Survey()
-    for facts in games:
-        survey.add(facts, {})
-    results = survey.results()
-    raised = {f"{lead['code']} against {'the suspect' * (SUSPECT in lead['players'])}" for lead in results["leads"]}
-    return Counter(
-        [*raised, *["any lead"] * bool(raised)]
-        + [f"{test['code']} tested" for test in results["tests"] if test["tested"]]
-        + [f"{name} unusual" for name, test in results["deal"].items() if test["status"] == "unusual"]
-    )
+SIZES = (50, 100, 200, 300)
+PLAYERS = 12
+"""In an operation with a cheat, who so sits in about a third of its games."""
+ALONE = "The last reveal is held back likewise, where the player is alone with computers"
 
 
 def honest(games: int, seed: int) -> Counter[str]:
-    operation = Operation(seed)
-    return alarms([operation.facts(number) for number in range(games)])
+    """An unusual test of the deal counts as a lead."""
+    results = surveyed(map(Operation(seed).game, range(games)))
+    raised = {f"{lead['code']} ({lead['reason']})" for lead in results["leads"]}
+    raised |= {name for name, test in results["deal"].items() if test["status"] == "unusual"}
+    is_borderline = any(test["borderline"] for test in [*results["tests"], *results["deal"].values()])
+    return Counter([*raised, "scans", *["any lead"] * bool(raised), *["borderline"] * (is_borderline and not raised)])
 
 
-def planted(seed: int) -> Counter[tuple[str, int]]:
-    """For each cheat and size of operation, whether the suspect was named. The cheat "none" is the control."""
-    operation, caught = Operation(seed), Counter[tuple[str, int]]()
-    clean = [operation.facts(number) for number in range(LARGEST)]
-    caught["none", LARGEST] = alarms(clean)["any lead"]
-    for cheat, sizes in SIZES.items():
-        honestly = enumerate(clean[: sizes[-1]])
-        games = [operation.facts(n, cheat) if SUSPECT in facts["names"] else facts for n, facts in honestly]
-        for size in sizes:
-            caught[cheat, size] = alarms(games[:size])[f"{cheat} against the suspect"]
+def planted(seed: int) -> Counter[tuple[str | None, int | str]]:
+    """For each cheat: at which sizes a lead named the suspect, and whether one named only others at any."""
+    operation, caught = Operation(seed, PLAYERS), Counter[tuple[str | None, int | str]]()
+    suspect, clean = operation.players[0], [operation.game(number) for number in range(SIZES[-1])]
+    seated = {number for number in range(SIZES[-1]) if suspect in operation.seating(number)}
+    for cheat in CHEATS:
+        games = [operation.game(number, cheat) if number in seated else game for number, game in enumerate(clean)]
+        for size in SIZES:
+            named = [lead["players"] for lead in surveyed(games[:size])["leads"] if "group" not in lead["known_by"]]
+            right = [players for players in named if {suspect.name, suspect.account} & set(players)]
+            caught[cheat.__doc__, size] = bool(right)
+            caught[cheat.__doc__, "others"] |= len(right) < len(named)
+    operation.computers, operation.keenness[0] = (3,), 1e9
+    games = [operation.game(number, HoldsBackTheReveal) for number in range(SIZES[1])]
+    for size in SIZES[:2]:
+        caught[ALONE, size] = bool(surveyed(games[:size])["leads"])
     return caught
+
+
+def false_alarms(games: int, seeds: range, minutes: float) -> None:
+    """Operations are counted in order until the time is up, so stopping favours no outcome."""
+    raised, stop = Counter[str](), monotonic() + 60 * minutes
+    with Pool() as pool:
+        for scan in pool.imap(partial(honest, games), seeds):
+            raised += scan
+            if monotonic() > stop:
+                break
+    scans, leads = raised.pop("scans"), raised.pop("any lead", 0)
+    bound = betaincinv(leads + 1, scans - leads, 0.95)
+    print(f"Of {scans} honest operations of {games} games, {leads} raised a lead: under {bound:.2%}, at 95% confidence")
+    print(dict(raised.most_common()))
+
+
+def power(seeds: range) -> None:
+    with Pool() as pool:
+        caught = sum(pool.imap_unordered(planted, seeds), Counter[tuple[str | None, int | str]]())
+    print(f"Caught, of {len(seeds)}, at {SIZES} games; and how many also had a lead against someone else alone")
+    for cheat in CHEATS:
+        print(f"| {cheat.__doc__} |", *(f"{caught[cheat.__doc__, size]} |" for size in (*SIZES, "others")))
+    print(f"| {ALONE} |", *(f"{caught[ALONE, size]} |" for size in SIZES[:2]))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--honest", type=int, default=300, help="operations with no cheat")
-    parser.add_argument("--games", type=int, default=100, help="in each of those")
-    parser.add_argument("--planted", type=int, default=30, help="operations for each cheat")
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("what", choices=("honest", "large", "power"), help="100 games, 1,000, or planted cheats")
+    parser.add_argument("--operations", type=int, help="by default 1,000, or 20 for power")
+    parser.add_argument("--minutes", type=float, default=30, help="stop honest operations after this long")
+    parser.add_argument("--seed", type=int, help="the first")
     call = parser.parse_args()
-    with Pool() as pool:
-        caught = sum(
-            pool.imap_unordered(planted, range(call.seed - call.planted, call.seed)), Counter[tuple[str, int]]()
-        )
-        for cheat, sizes in SIZES.items():
-            print(f"{cheat}, caught of {call.planted} by games:", {size: caught[cheat, size] for size in sizes})
-        print(
-            f"The same {call.planted}, honest at {LARGEST} games, with any lead:",
-            caught["none", LARGEST],
-            flush=True,
-        )
-        seeds = range(call.seed, call.seed + call.honest)
-        raised = sum(pool.imap_unordered(partial(honest, call.games), seeds), Counter[str]())
-    print(
-        f"Of {call.honest} honest operations of {call.games} games, {raised['any lead']} raised a lead:", dict(raised)
-    )
+    first = {"honest": 100_000, "large": 200_000, "power": 300_000}[call.what] if call.seed is None else call.seed
+    seeds = range(first, first + (call.operations or (20 if call.what == "power" else 1000)))
+    if call.what == "power":
+        power(seeds)
+    else:
+        false_alarms(100 if call.what == "honest" else 1000, seeds, call.minutes)
 
 
 if __name__ == "__main__":

@@ -9,11 +9,13 @@ from fairdeal import Rules
 from fairdeal.messages import quoted
 from fairdeal_audit import plots
 from fairdeal_audit.scan.report import html_page, text_lines
+from fairdeal_audit.scan.summary import summary
 from fairdeal_audit.scan.survey import Survey
 from tests.audit.calls import call
 from tests.support.games import SeededGame
 
 HOSTILE = "<script>alert(1)</script>$x^$"
+LEAD = {"code": "feeding_pair", "games": [], "players": [], "known_by": []}
 
 
 class Page(HTMLParser):
@@ -52,7 +54,7 @@ def test_the_page_has_all_that_the_scan_found(scanned):
     assert result["warnings"]
     for item in (*result["findings"], *result["warnings"], *result["bad_files"], *result["tests"]):
         assert item["message"] in page.text
-    for words in (*result["findings"][0]["games"], *result["verdicts"], "bad & worse.json", "8 tests had too few"):
+    for words in (*result["findings"][0]["games"], *result["verdicts"], "bad & worse.json", "14 of the 14 tests had too little"):
         assert words in page.text
 
 
@@ -65,21 +67,25 @@ def test_each_test_of_the_deal_has_a_plot_with_a_text_alternative(scanned):
 
 
 def test_a_lead_is_not_called_proof_and_strangers_text_stays_text(scanned):
-    lead = {"code": "feeding_pair", "message": f"{HOSTILE}\u202e", "games": ["ab" * 32] * 25, "p": 1e-5}
+    place = {"game": "ab" * 32, "seat": 1, "round": 2, "event": 99, "command": HOSTILE}
+    lead = LEAD | {"message": f"{HOSTILE}\u202e", "places": [place] * 8, "p": 1e-5}
+    player = scanned[0]["players"][0] | {"names": [HOSTILE], "accounts": [HOSTILE], "of_accounts": 1}
     bad = {"file": HOSTILE, "verdict": "tampered", "message": HOSTILE}
     changes = {"findings": [], "leads": [lead], "bad_files": [bad] * 203, "notes": [HOSTILE], "keys": [HOSTILE]}
-    page = Page(html_page(scanned[0] | Survey().results() | changes))
+    result = scanned[0] | Survey().results() | changes | {"players": [player]}
+    page = Page(html_page(result | {"summary": summary(result)}))
     assert not page.all("script")
     assert "\u202e" not in page.text
     assert f"feeding_pair: {HOSTILE}" in page.text.partition("Leads, which are not proof")[2]
-    for words in ("And 3 more,", "And 5 more games"):
+    for words in ("And 3 more,", "5 more to look at", "round 2, event 99, seat 1"):
         assert words in page.text
-    assert "Found" not in page.text
+    assert "Found 1 lead, which is not proof." in page.text
+    assert "proof against" not in page.text.lower()
 
 
 def test_an_arabic_name_in_a_lead_or_a_note_is_not_escaped_twice(scanned):
     sentence = f"It is about {quoted('أحمد')}."
-    result = scanned[0] | {"leads": [{"code": "feeding_pair", "message": sentence, "games": []}], "notes": [sentence]}
+    result = scanned[0] | {"leads": [LEAD | {"message": sentence}], "notes": [sentence]}
     assert Page(html_page(result)).text.count(sentence) == "".join(text_lines(result)).count(sentence) == 2
 
 

@@ -1,7 +1,8 @@
 """`scan`: verifies every record of an operation, and finds what no single record shows.
 
 games.py runs the first steps in order: verifying.py, forks.py and reuse.py. survey.py then does the statistics
-of games of Hand, and deals.py counts the deal proofs. With --ledger, completeness.py looks for what is left out.
+of games of Hand, and deals.py counts the deal proofs. unexported.py looks for what is left out, and so does
+completeness.py with --ledger.
 """
 
 import os
@@ -17,7 +18,9 @@ from fairdeal.messages import quoted
 from fairdeal_audit.command import CommandError, check_writable, print_result, write_report
 from fairdeal_audit.scan.deals import watched_deals
 from fairdeal_audit.scan.games import ScannedGames, add_source_arguments
+from fairdeal_audit.scan.places import add_commands
 from fairdeal_audit.scan.report import csv_table, exit_status, html_page, text_lines
+from fairdeal_audit.scan.summary import summary
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,7 +62,8 @@ def run(call: Namespace) -> int:
         if held:
             games.add_forks(held.forks)
             games.notes += held.notes
-        result = _result(games, call.keys) | (held.members if held else {})
+        result = _result(games, call) | (held.members if held else {})
+        result["summary"] = summary(result)
         if call.csv:
             write_report(call.csv, csv_table(result, games.histories()))
         if call.html:
@@ -76,18 +80,21 @@ def _load_statistics() -> None:
     sys.setswitchinterval(usual)
 
 
-def _result(games: ScannedGames, keys: list[str]) -> Json:
+def _result(games: ScannedGames, call: Namespace) -> Json:
     from fairdeal_audit.scan.survey import Survey
 
     survey = Survey()
     for facts, accounts in games.sound("hand"):
         survey.add(facts, accounts)
     findings, warnings = games.findings_and_warnings()
+    statistics = survey.results()
+    for lead in statistics["leads"] + statistics["borderline"]:
+        add_commands(lead, call, games.file_of)
     return {
         "verdicts": games.verdicts(),
         "findings": findings,
-        "warnings": warnings,
-        **survey.results(),
+        "warnings": warnings + games.unexported() + statistics.pop("warnings"),
+        **statistics,
         "bad_files": list(games.bad_files()),
         "unconfirmed": games.doubts("hand"),
         "deal_proofs": {
@@ -96,7 +103,7 @@ def _result(games: ScannedGames, keys: list[str]) -> Json:
             **watched_deals(facts for facts, _ in games.sound("deal")),
             **games.deal_setups(),
         },
-        "keys": keys,
+        "keys": call.keys,
         "files": games.files,
         "passed_over": games.passed_over,
         "resumed": games.resumed,

@@ -1,128 +1,118 @@
 """Reduces a sound record to the little that statistics need, as JSON. It uses only rounds whose seed is revealed."""
 
-from collections.abc import Collection, Sequence
-from functools import cache
-from itertools import chain, combinations, product
-from math import comb, prod
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import partial
 
-from fairdeal import DECK, shuffle
+from fairdeal import DECK, Rules, shuffle
 from fairdeal.core import Json, event_hash
-from fairdeal.hand import HAND_SIZE, HIGH_ACE, JOKER, LOW_ACE, SEATS, SUITS, card_at, deal
+from fairdeal.hand import SEATS, Round, deal, round_points
 from fairdeal.hand.events import first_dealer
+from fairdeal_audit.scan.turns import Turns, gap
 
-Pairs = tuple[tuple[int, int], ...]
+Hands = tuple[tuple[str, ...], ...]
+Moves = list[tuple[int, Json]]
+"""A round's events, each with its number."""
+_IDLE = 60_000
+"""Milliseconds with no event, after which whoever is to move counts as absent."""
+
+
+class Ending(IntEnum):
+    UNFINISHED = 0
+    ENDED = 1
+    NEVER_FILLED = 2
+    """Aborted before the lock, when nobody could know a card."""
+    NO_REVEAL = 3
+    """Aborted for want of a reveal. An operator that held it back knew the decks, and the record cannot show them."""
+    ABORTED = 4
+    """Aborted when the decks were settled."""
+    ABANDONED = 5
+    """The same, but every player was absent."""
 
 
 def game_facts(events: Sequence[Json], seeds: Sequence[str], entropy: str) -> Json:
-    """`names` is by seat, with None for a computer or nobody. `unplayed` are the decks that an abort threw away."""
+    """`names` is by seat, with None for a computer or nobody. `unplayed` are the decks that an abort threw away.
+
+    `sides` are each seat alone and then, at a table with computers, the people together. `behind` has, after each
+    round, how many points each side was behind the best other seat.
+    """
     names: list[str | None] = [None for _ in SEATS]
-    moves: list[list[Json]] = []
-    for event in events:
+    moves: list[Moves] = []
+    for n, event in enumerate(events):
         if event["type"] == "join":
             names[event["seat"]] = event["name"]
         elif event["type"] == "deal":
             moves.append([])
         elif event["type"] in ("draw", "play", "timeout"):
-            moves[-1].append(event)
-    decks = [
-        {
-            "dealer": (first_dealer(seeds[0], entropy) + index) % len(SEATS),
-            "deck": " ".join(shuffle(DECK, seed=seed, entropy=entropy, round=index + 1)),
-        }
-        for index, seed in enumerate(seeds if entropy else ())
-    ]
+            moves[-1].append((n, event))
+    people = [seat for seat in SEATS if names[seat] is not None]
+    sides = [[seat] for seat in SEATS] + ([people] if 0 < len(people) < len(SEATS) else [])
+    rules = Rules.from_dict(events[0]["rules"])
     scored = sum(event["type"] == "score" for event in events)
-    rounds = [
-        dealt | _play_counts(dealt, played) | {"aborted": index >= scored}
-        for index, (dealt, played) in enumerate(zip(decks, moves, strict=False))
-    ]
+    totals, behind, decks, to_move = [0 for _ in SEATS], [], [], None
+    for index, seed in enumerate(seeds if entropy else ()):
+        shuffled = partial(shuffle, seed=seed, entropy=entropy, round=index + 1)
+        dealer, deck = (first_dealer(seeds[0], entropy) + index) % len(SEATS), shuffled(DECK)
+        decks.append({"dealer": dealer, "deck": " ".join(deck)})
+        if index < len(moves):
+            played = _played(rules, dealer, deck, shuffled, moves[index], sides)
+            decks[-1] |= _round_facts(played) | {"aborted": index >= scored}
+            to_move = None if played.cards.table.finish else played.cards.table.turn
+            if to_move is None:  # even if an abort stands in place of its score
+                points = round_points(played.cards.table, played.cards.hands)
+                totals = [total + more for total, more in zip(totals, points, strict=True)]
+                behind.append([gap(totals, side) for side in sides])
+    absent = _absent(events, people, to_move) if events[-1]["type"] == "abort" else []
     return {
         "game": event_hash(events[0]),
         "opened": events[0]["at"],
-        "opening": events[0]["rules"]["opening"],
+        "opening": rules.opening,
         "names": names,
-        "rounds": rounds,
-        "unplayed": decks[len(rounds) :],
+        "sides": sides,
+        "ending": _ending(events, entropy, is_deserted=absent == people),
+        "last_event": len(events) - 1,
+        "absent": absent,
+        "winners": events[-1].get("winners", []),
+        "behind": behind,
+        "rounds": decks[: len(moves)],
+        "unplayed": decks[len(moves) :],
     }
 
 
-def hands(round: Json) -> tuple[tuple[str, ...], ...]:
+def hands(round: Json) -> Hands:
     """Each seat's cards in a round of a game's facts, in the order dealt."""
     return deal(round["deck"].split(), round["dealer"])
 
 
-def _play_counts(dealt: Json, moves: list[Json]) -> Json:
-    """By seat: timeouts, discards that the next seat could answer, and how many of those it took."""
-    turns = [move for move in moves if move["type"] != "draw"]
-    timeouts, offered, taken = ([0 for _ in SEATS] for _ in range(3))
-    for turn, answer in zip(turns, [*turns[1:], None], strict=False):
-        timeouts[turn["seat"]] += turn["type"] == "timeout"
-        if answer and "timeout" not in (turn["type"], answer["type"]):
-            offered[turn["seat"]] += 1
-            taken[turn["seat"]] += answer["take"]
-    counts = {"turns": len(turns), "timeouts": timeouts, "offered": offered, "taken": taken}
-    return counts | {"blind_discards": _blind_discards(dealt, turns)}
+def _played(
+    rules: Rules, dealer: int, deck: list[str], shuffled: partial[list[str]], moves: Moves, sides: list[list[int]]
+) -> Turns:
+    turns = Turns(Round(rules, dealer, lambda cards, k: shuffled(cards, k=k) if k else deck), sides)
+    for n, event in moves:
+        turns.add(n, event)
+    return turns
 
 
-def _blind_discards(dealt: Json, turns: list[Json]) -> list[tuple[int, bool, float]]:
-    """Players' discards to a seat that has yet to move: the seat, whether the card was of use, and the chance of that.
-
-    Nothing has been shown of that hand, so to any honest player it is 14 of the unseen cards, at random.
-    """
-    held = hands(dealt)
-    stock = dealt["deck"].split()[sum(map(len, held)) :]
-    waiting = [held[(dealt["dealer"] + step) % len(SEATS)] for step in range(1, len(SEATS))]
-    found = []
-    for index, turn in enumerate(turns[: len(waiting)]):
-        if index and not turn.get("take"):
-            del stock[0]
-        if "sig" in turn and (card := turn["discard"]) != JOKER:
-            unseen = [*stock, *chain(*waiting[index:])]
-            found.append((turn["seat"], is_of_use(card, waiting[index]), chance_of_use(card, unseen)))
-    return found
+def _round_facts(played: Turns) -> Json:
+    return {
+        "turns": played.cards.table.turns_ended,
+        "seats": [seat.row() for seat in played.seats],
+        "timeouts": played.timeouts,
+        "race": played.race,
+        "race_turns": played.race_turns,
+    }
 
 
-def is_of_use(card: str, hand: Collection[str]) -> bool:
-    """Whether the card makes a meld with two real cards of the hand."""
-    return any(
-        partners[one] in hand and partners[other] in hand for partners, pairs in _partners(card) for one, other in pairs
-    )
+def _ending(events: Sequence[Json], entropy: str, *, is_deserted: bool) -> Ending:
+    if events[-1]["type"] != "abort":
+        return Ending.ENDED if events[-1]["type"] == "end" else Ending.UNFINISHED
+    if not entropy:
+        return Ending.NO_REVEAL if len(events) > len(SEATS) + 1 else Ending.NEVER_FILLED
+    return Ending.ABANDONED if is_deserted else Ending.ABORTED
 
 
-def chance_of_use(card: str, unseen: Sequence[str]) -> float:
-    """Of all the hands of 14 that can be dealt from these cards, the share that this card is of use to."""
-    return _chance(len(unseen), *((tuple(map(unseen.count, partners)), pairs) for partners, pairs in _partners(card)))
-
-
-@cache
-def _partners(card: str) -> list[tuple[list[str], Pairs]]:
-    """For sets and then for runs: the card's partners, and which two of them complete a meld."""
-    runs = [[card_at(low + step, card[1]) for step in range(3)] for low in range(LOW_ACE, HIGH_ACE - 1)]
-    in_runs = [[other for other in run if other != card] for run in runs if card in run]
-    neighbours = list(dict.fromkeys(other for pair in in_runs for other in pair))
-    return [
-        ([card[0] + suit for suit in SUITS if suit != card[1]], tuple(combinations(range(3), 2))),
-        (neighbours, tuple((neighbours.index(one), neighbours.index(other)) for one, other in in_runs)),
-    ]
-
-
-@cache
-def _chance(unseen: int, sets: tuple[tuple[int, ...], Pairs], runs: tuple[tuple[int, ...], Pairs]) -> float:
-    others = unseen - sum(sets[0]) - sum(runs[0])
-    useless = sum(
-        in_sets * in_runs * comb(others, HAND_SIZE - one - other)
-        for (one, in_sets), (other, in_runs) in product(
-            enumerate(_useless_holdings(*sets)), enumerate(_useless_holdings(*runs))
-        )
-    )
-    return 1 - useless / comb(unseen, HAND_SIZE)
-
-
-@cache
-def _useless_holdings(copies: tuple[int, ...], pairs: Pairs) -> list[int]:
-    """By the number of partners held, the ways of holding them with no pair complete."""
-    ways = [0] * (sum(copies) + 1)
-    for held in product(*(range(count + 1) for count in copies)):
-        if not any(held[one] and held[other] for one, other in pairs):
-            ways[sum(held)] += prod(map(comb, copies, held))
-    return ways
+def _absent(events: Sequence[Json], people: list[int], to_move: int | None) -> list[int]:
+    """The players who, by an aborted record, had not revealed, had timed out or gone away, or were long due to move."""
+    latest = {event["seat"]: event["type"] for event in events if "sig" in event or event["type"] == "timeout"}
+    idle = to_move if events[-1]["at"] - events[-2]["at"] >= _IDLE else None
+    return [seat for seat in people if seat == idle or latest[seat] in ("join", "timeout", "away")]

@@ -19,6 +19,7 @@ from fairdeal_audit.scan.forks import compare_copies
 from fairdeal_audit.scan.reuse import find_reuses
 from fairdeal_audit.scan.sources import ACCOUNTS_FILE, Folders, Server, file_name
 from fairdeal_audit.scan.state import scan_state
+from fairdeal_audit.scan.unexported import held_only_by_players, listed_without_record
 from fairdeal_audit.scan.verifying import FileVerifier
 from fairdeal_audit.scan.workers import Workers, cores
 
@@ -60,7 +61,7 @@ class ScannedGames:
             raise CommandError("name a folder of records, or a server with --server, but not both")
         client = resources.enter_context(operator_client(call)) if call.server and not part_of_server else None
         source = part_of_server or (Server(client, call.server) if client else Folders(call.folders))
-        self._key_named = bool(call.keys)
+        self._key_named, self._folders = bool(call.keys), source.folders
         self._accounts: dict[Path | str, Accounts] = {}
         self.accounts_errors: list[CommandError] = []
         self.notes = [] if call.keys else [_NO_KEY]
@@ -188,6 +189,20 @@ class ScannedGames:
         proofs = self._violations_and_forks + [reuse for reuse in reuses if reuse["code"] == "reused_seed"]
         proofs.sort(key=lambda proof: (proof["code"], proof["games"], proof["files"], proof["message"]))
         return proofs, [*self._broken_rules(), *(reuse for reuse in reuses if reuse["code"] != "reused_seed")]
+
+    def unexported(self) -> list[Json]:
+        """Warnings of games that the export lacks."""
+        held = held_only_by_players(self._db, self._folders, key_named=self._key_named)
+        return [*listed_without_record(self._db, self._accounts), *held]
+
+    def file_of(self, game: str) -> str:
+        """The longest copy of a sound game. From a server, that is its id."""
+        [(name,)] = self._db.execute(
+            """SELECT min(name) FROM copies JOIN histories ON result = id JOIN results USING (id)
+            JOIN files USING (digest) WHERE copies.game = ?""",
+            [game],
+        )
+        return file_name(name)
 
     def _verdicts(self, kind: str) -> Counter[str]:
         counts = "SELECT histories.verdict, count(*) FROM histories JOIN results ON id = result WHERE kind = ?"

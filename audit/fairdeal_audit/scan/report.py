@@ -2,6 +2,7 @@
 
 import csv
 import io
+import textwrap
 from collections.abc import Iterable, Iterator
 
 from fairdeal.core import Json
@@ -10,10 +11,20 @@ from fairdeal.messages import cell, quoted, safe
 from fairdeal_audit import plots
 from fairdeal_audit.reports import counted, render_html
 from fairdeal_audit.scan.deal_words import SCOPE, setup_sentences, setup_words, watched_entries
-from fairdeal_audit.scan.ledger_words import ledger_gaps, ledger_headline, ledger_scope, ledger_status
+from fairdeal_audit.scan.ledger_words import ledger_gaps, ledger_scope, ledger_status
+from fairdeal_audit.scan.player_words import (
+    COLUMNS,
+    EXPECTED,
+    figures,
+    player_words,
+    row_sentence,
+    shown_players,
+    table_lines,
+)
+from fairdeal_audit.scan.summary import all_borderline, all_leads, grouped_warnings, has_only_deals
 from fairdeal_audit.tables import NOT_SHOWN, Days, daily_figures
 
-_MOST_LISTED, _MOST_NAMED, _MOST_SETUPS = 50, 5, 20
+_MOST_LISTED, _MOST_NAMED, _MOST_SETUPS, _MOST_PLACES, _MOST_IN_A_PAGE = 50, 5, 20, 3, 200
 _SEATS = [f"Seat {seat}" for seat in SEATS]
 _BARS = {
     "jokers_by_seat": ("Jokers dealt", _SEATS),
@@ -29,8 +40,10 @@ def exit_status(result: Json) -> int:
 
 
 def text_lines(result: Json) -> Iterator[str]:
-    if "ledger" in result:
-        yield from _ledger_lines(result)
+    yield from map(safe, result["summary"]["found"])
+    yield from _section("How sure that is", result["summary"]["sure"])
+    yield from _section("What to do next", result["summary"]["next"])
+    yield ""
     yield from _verdict_lines(result)
     if result["passed_over"]:
         yield f"Passed over {counted(result['passed_over'], 'other file')}, not named *.json."
@@ -38,38 +51,39 @@ def text_lines(result: Json) -> Iterator[str]:
         yield f"An interrupted scan had already checked {counted(result['resumed'], 'record')}."
     yield from map(safe, result["notes"])
     accused = "the operator" if result["keys"] else "whoever holds the key that signed it"
-    broken_rules, reused_secrets, client_warnings = _split_warnings(result)
-    if not result["findings"] and not broken_rules:
-        yield "\nNo proof of cheating was found in the records that could be checked."
+    warnings = {group: list(map(_entry, items)) for group, items in grouped_warnings(result).items()}
     yield from _section(f"Proof against {accused}", list(map(_entry, result["findings"])))
     yield from _fork_lines(
         [finding for finding in result["findings"] if finding["code"] == "fork" and "entry" not in finding]
     )
-    yield from _section("Rules visibly broken, in unfinished games", list(map(_entry, broken_rules)))
+    yield from _section("Rules visibly broken, in unfinished games", warnings["broken_rules"])
+    if "ledger" in result:
+        yield from _section("The ledger", [*map(_entry, ledger_gaps(result)), safe(ledger_scope(result))])
+        yield from _section("What a ledger does not show", list(NOT_SHOWN))
+    yield from _section("Leads, which are not proof", list(map(_lead_entry, all_leads(result))))
+    yield from _section("Borderline, and not leads", list(map(_lead_entry, all_borderline(result))))
+    yield from _section("Games that the export lacks", warnings["unexported"])
+    yield from _section("Accounts that disagree with signed names", warnings["accounts"])
     bad = [f"{quoted(file['file'])} is {file['verdict']}. {safe(file['message'])}" for file in result["bad_files"]]
     yield from _section("Bad files, which prove nothing against anyone", bad)
-    yield from _section("Secrets used for several deals, which are not proof", list(map(_entry, reused_secrets)))
-    yield from _section("Warnings about players' clients", list(map(_entry, client_warnings)))
+    yield from _section("Secrets used for several deals, which are not proof", warnings["reused_secrets"])
+    yield from _section("Warnings about players' clients", warnings["clients"])
     yield from _section("Deal proofs worth a look", list(map(_entry, watched_entries(result["deal_proofs"]))))
     setups = setup_sentences(result["deal_proofs"], _MOST_SETUPS)
     yield from _section("What was dealt: nothing proves that a deck is right for its game", setups)
-    if _has_only_deals(result):
+    if has_only_deals(result):
         return
-    yield from _section("Leads, which are not proof", list(map(_entry, result["leads"])))
+    yield from _player_lines(result)
     yield from _section("Tests for leads", [test["message"] for test in result["tests"]])
     yield from _section("The deal as a whole", [test["message"] for test in result["deal"].values()])
 
 
-def _ledger_lines(result: Json) -> Iterator[str]:
-    gaps = list(ledger_gaps(result))
-    if result["findings"]:
-        yield f"Found {counted(len(result['findings']), 'proof')} of cheating, listed below."
-    yield ledger_headline(result)
-    yield from (f"  {_entry(gap)}" for gap in gaps)
-    yield from _section("What to do next", list(dict.fromkeys(gap["next"] for gap in gaps)))
-    yield f"\n{safe(ledger_scope(result))}"
-    yield from _section("What a ledger does not show", list(NOT_SHOWN))
-    yield ""
+def _player_lines(result: Json) -> Iterator[str]:
+    if shown := shown_players(result, _MOST_LISTED):
+        yield "\nBy player"
+        yield from (f"  {line}" for line in (*table_lines(shown), *textwrap.wrap(EXPECTED, 100)))
+    if more := len(result["players"]) - len(shown):
+        yield f"  And {counted(more, 'more player')}, whom --json and --csv list."
 
 
 def _fork_lines(forks: list[Json]) -> Iterator[str]:
@@ -81,16 +95,18 @@ def _fork_lines(forks: list[Json]) -> Iterator[str]:
 
 def html_page(result: Json, days: Days | None = None) -> str:
     """`days` are the ledger's, if the scan had one."""
-    broken_rules, reused_secrets, client_warnings = _split_warnings(result)
     deals = result["deal_proofs"]
     drawn = {name: _plot(name, test) for name, test in result["deal"].items() if test["count"]}
     return render_html(
         "scan.html",
-        **result,
-        broken_rules=broken_rules,
-        reused_secrets=reused_secrets,
-        client_warnings=client_warnings,
-        only_deals=_has_only_deals(result),
+        "en",
+        **result | {"leads": all_leads(result), "borderline": all_borderline(result)},
+        grouped=grouped_warnings(result),
+        only_deals=has_only_deals(result),
+        by_player=[(player_words(row), figures(row)) for row in shown_players(result, _MOST_IN_A_PAGE)],
+        columns=["Player", "Games", *COLUMNS.values()],
+        expected=EXPECTED,
+        place_words=_place_words,
         deal_scope=SCOPE,
         watched=watched_entries(deals),
         setups=setup_sentences(deals, len(deals["setups"])),
@@ -101,12 +117,8 @@ def html_page(result: Json, days: Days | None = None) -> str:
 
 
 def _ledger_figures(result: Json, days: Days) -> Json:
-    gaps, status = list(ledger_gaps(result)), ledger_status(result)
-    is_clean = not gaps and not result["findings"] and days
     return {
-        "tone": "bad" if status == 1 else "good" if is_clean else "calm",
-        "headline": ledger_headline(result),
-        "gaps": gaps,
+        "gaps": list(ledger_gaps(result)),
         "scope": ledger_scope(result),
         "days": daily_figures(days),
         "not_shown": NOT_SHOWN,
@@ -144,20 +156,6 @@ def _counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {code}" for code, count in counts.items())
 
 
-def _has_only_deals(result: Json) -> bool:
-    """Then the tests, which are of games of Hand, have nothing to say."""
-    games = sum(result["verdicts"].values()) - len(result["bad_files"])
-    return not games and any(result["deal_proofs"]["verdicts"].values())
-
-
-def _split_warnings(result: Json) -> tuple[list[Json], list[Json], list[Json]]:
-    """Those that concern the operator, those that may concern it or an app, and those about players' clients."""
-    split: tuple[list[Json], list[Json], list[Json]] = [], [], []
-    for warning in result["warnings"]:
-        split[{"rule_broken": 0, "reused_player_secret": 1}.get(warning["code"], 2)].append(warning)
-    return split
-
-
 def _named(item: Json) -> dict[str, list[str]]:
     return {"game": item["games"], "file": item.get("files", []), "key": item.get("operators", [])}
 
@@ -179,6 +177,26 @@ def _entry(item: Json) -> str:
     return "\n      ".join(lines)
 
 
+def _lead_entry(lead: Json) -> str:
+    lines = [f"{lead['code']}: {safe(lead['message'])}"]
+    if "p" in lead:
+        lines.append(f"Corrected for the number of tests, p = {lead['p']:.2g}.")
+    if "command" in lead:
+        lines += ["To see their jokers:", f"  {safe(lead['command'])}"]
+    places = lead.get("places", [])
+    for place in places[:_MOST_PLACES]:
+        lines += [f"{_place_words(place)}:", f"  {safe(place['command'])}"]
+    if len(places) > _MOST_PLACES:
+        lines.append(f"And {len(places) - _MOST_PLACES} more to look at, which --html, --json and --csv list.")
+    return "\n      ".join(lines)
+
+
+def _place_words(place: Json) -> str:
+    when = f"round {place['round']}" if place["round"] else "before the deal"
+    seat = "" if place["seat"] is None else f", seat {place['seat']}"
+    return f"Game {place['game'][:8]}, {when}, event {place['event']}{seat}"
+
+
 def _plot(name: str, test: Json) -> str:
     found, expected = test["found"], test["expected"]
     if name == "cards_by_position":
@@ -188,17 +206,29 @@ def _plot(name: str, test: Json) -> str:
         )
         return plots.by_position(found, expected, label="Jokers", caption=caption)
     label, names = _BARS[name]
-    figures = (f"{who}: {had:,} ({mean:,.1f})" for who, had, mean in zip(names, found, expected, strict=True))
-    caption = f"{label}, with what chance gives in brackets. {'; '.join(figures)}."
+    parts = (f"{who}: {had:,} ({mean:,.1f})" for who, had, mean in zip(names, found, expected, strict=True))
+    caption = f"{label}, with what chance gives in brackets. {'; '.join(parts)}."
     return plots.beside_chance(names, found, expected, label=label, caption=caption)
 
 
 def _rows(result: Json, histories: Iterable[Json]) -> Iterator[list[str]]:
-    for kind, member in (("proof", "findings"), ("warning", "warnings"), ("lead", "leads")):
+    for part in ("found", "sure", "next"):
+        yield ["summary", part, "", "", "", " ".join(result["summary"][part])]
+    for kind, member in (("proof", "findings"), ("warning", "warnings")):
         for item in result[member]:
             files = _named(item)["file"] if len(item["games"]) == 1 else []
             for game in item["games"] or [""]:
                 yield [kind, item["code"], game, _joined(files), _joined(item.get("players", [])), item["message"]]
+    for kind, leads in (("lead", all_leads(result)), ("borderline", all_borderline(result))):
+        for lead in leads:
+            about = [_joined(lead.get("players", [])), lead["message"]]
+            for place in lead.get("places", ()):
+                message = f"{lead['message']} {_place_words(place)}: {place['command']}"
+                yield [kind, lead["code"], place["game"], _joined([place["file"]]), about[0], message]
+            if not lead["games"]:
+                yield [kind, lead["code"], "", "", *about]
+    for row in result["players"]:
+        yield ["player", row["known_by"], "", "", _joined([row["player"]]), row_sentence(row)]
     for gap in ledger_gaps(result) if "ledger" in result else ():
         yield from (["ledger", gap["code"], game, "", "", gap["message"]] for game in gap["games"] or [""])
     for file in result["bad_files"]:
@@ -208,7 +238,7 @@ def _rows(result: Json, histories: Iterable[Json]) -> Iterator[list[str]]:
     for name, test in result["deal"].items():
         yield ["deal", name, "", "", "", test["message"]]
     # The copy that shows a broken rule may not be the longest, which would then say that nothing is wrong so far.
-    broken = {warning["games"][0]: warning["message"] for warning in _split_warnings(result)[0]}
+    broken = {warning["games"][0]: warning["message"] for warning in grouped_warnings(result)["broken_rules"]}
     for played in histories:
         message = broken.get(played["game"]) or " ".join(finding["message"] for finding in played["findings"])
         if played["setup"]:

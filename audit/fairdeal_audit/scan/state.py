@@ -59,6 +59,11 @@ _UPGRADES = (
     ALTER TABLE results ADD COLUMN kind DEFAULT 'hand';
     ALTER TABLE results ADD COLUMN setup;
     """,
+    # Version 2 kept fewer facts of a game of Hand.
+    """
+    DELETE FROM results WHERE kind = 'hand' AND NOT instr(facts, '"sides":');
+    DELETE FROM marks WHERE result NOT IN (SELECT id FROM results);
+    """,
 )
 
 _THIS_RUN = """

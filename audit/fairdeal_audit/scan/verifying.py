@@ -147,7 +147,7 @@ class FileVerifier:
         if added.rowcount:
             self._db.executemany("INSERT INTO marks VALUES (?, ?, ?, ?)", [(added.lastrowid, *mark) for mark in found])
             if entries:
-                self._db.execute("INSERT INTO ledger_entries VALUES (?, ?)", [added.lastrowid, entries])
+                self._db.execute("INSERT OR REPLACE INTO ledger_entries VALUES (?, ?)", [added.lastrowid, entries])
 
     def _reject(self, name: bytes, verdict: str, code: str, message: str) -> None:
         findings = json.dumps([{"code": code, "event": None, "message": message}])

@@ -1,0 +1,107 @@
+"""The leads about knowing hidden cards: discards that avoid the next hand or feed it, and draws that fit too well."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from fairdeal_audit.scan.rows import NOBODY, PEOPLE_SIDE, Roster, Rows, grouped
+from fairdeal_audit.scan.trials import Odds, Outcome, Trial, counts, share_at_most, too_few, too_many
+
+Tail = Callable[[int, int, float], Odds]
+
+SKILL_OF_USE, SKILL_TAKEN = 0.8, 0.4
+"""The least that skill is taken to leave of the untold discards that would be of use, and that would be taken."""
+_LITTLE = 10
+"""Is added to what a seat was offered by others, so that little is expected of one that few others have sat before."""
+
+FEWEST_DISCARDS = 30
+TIMES_FROM_OTHERS, CEILING = 1.4, 0.25
+"""An honest player may take so many times the share of untold discards that they take from others, up to this one."""
+
+
+def discards(roster: Roster) -> Iterator[Trial]:
+    """No skill can read a hand that has yet to move. Later, little is told of cards unlike those that it threw."""
+    rounds, takers = roster.rows.rounds, roster.player_at(roster.rows.rounds, 1)
+    offers = {
+        tally: (roster.sums(takers, rounds[tally]["found"]), roster.sums(takers, rounds[tally]["chance"]))
+        for tally in ("took", "took_late")
+    }
+    tests = {
+        "first_discards": partial(_of_use, ["first"], 1),
+        "later_discards": partial(_of_use, ["of_use", "of_use_late"], SKILL_OF_USE),
+        "late_discards": partial(_of_use, ["of_use_late"], SKILL_OF_USE),
+        "later_discards_taken": partial(_taken, ["took", "took_late"], roster, offers),
+        "late_discards_taken": partial(_taken, ["took_late"], roster, offers),
+    }
+    for player, own in roster.each(rounds):
+        yield from (Trial([player], reason, own, test) for reason, test in tests.items())
+
+
+def _of_use(tallies: list[str], skill: float, rounds: Rows) -> Outcome | None:
+    return _tested(rounds, tallies, [rounds[tally]["chance"] for tally in tallies], too_few, skill)
+
+
+def _taken(tallies: list[str], roster: Roster, offers: dict[str, tuple[Rows, Rows]], rounds: Rows) -> Outcome | None:
+    """People differ in what they take, so each next seat is held to what it takes from others."""
+    takers, which = np.unique(roster.player_at(rounds, 1), return_inverse=True)
+    chances = []
+    for tally in tallies:
+        (taken, offered), own = offers[tally], rounds[tally]
+        from_others = taken[takers] - np.bincount(which, own["found"])
+        keenness = from_others / (offered[takers] - np.bincount(which, own["chance"]) + _LITTLE)
+        chances.append(keenness[which] * own["chance"])
+    return _tested(rounds, tallies, chances, too_few, SKILL_TAKEN)
+
+
+def draws(roster: Roster) -> Iterator[Trial]:
+    """Each draw is from a stock in random order, so its chance is exact, whatever the player chose to hold."""
+    for player, own in roster.each(roster.rows.rounds):
+        yield Trial([player], "draws_that_fit", own, partial(_drawn, "draws", too_many))
+        yield Trial([player], "draws_never_regretted", own, partial(_drawn, "regrets", too_few))
+
+
+def _drawn(tally: str, tail: Tail, rounds: Rows) -> Outcome | None:
+    return _tested(rounds, [tally], [rounds[tally]["chance"]], tail, 1)
+
+
+def _tested(rounds: Rows, names: list[str], chances: list[Rows], tail: Tail, skill: float) -> Outcome | None:
+    """The sum of these tallies, against what skill leaves of their chances."""
+    tallies, due = np.stack([rounds[name] for name in names]), np.array(chances, float)
+    count, found, expected = int(tallies["count"].sum()), int(tallies["found"].sum()), float(due.sum())
+    if not count:
+        return None
+    surprise = (due - tallies["found"]) * (1 if tail is too_few else -1)
+    by_round, events = surprise.sum(axis=0), tallies["event"][surprise.argmax(axis=0), np.arange(len(rounds))]
+    order = np.argsort(-by_round, kind="stable")[: np.count_nonzero(by_round > 0)]
+    odds = tail(found, count, skill * expected / count)
+    if tail is too_many:  # no cheat makes every draw fit, so there must be enough for twice the chance to show
+        odds = odds._replace(least_p=tail(min(count, round(2 * expected)), count, expected / count).p)
+    return Outcome(odds, counts(found, count, expected), rounds[order], events[order])
+
+
+def feeding(roster: Roster) -> Iterator[Trial]:
+    """Untold discards fare alike whoever throws them, so a pair is held against what the taker takes from others."""
+    rounds = roster.rows.rounds
+    givers, takers = roster.player_at(rounds), roster.player_at(rounds, 1)
+    taken, offered = (roster.sums(takers, _untold(rounds, figure)) for figure in ("found", "count"))
+    is_pair = (givers != NOBODY) & (takers != NOBODY) & (rounds["seat"] != PEOPLE_SIDE)
+    is_pair &= (roster.is_tested[givers] | roster.is_tested[takers]) & (givers != takers)
+    for key, own in grouped(rounds, np.where(is_pair, givers.astype(np.int64) * len(roster.players) + takers, 0)):
+        if (count := _untold(own, "count").sum()) >= FEWEST_DISCARDS:
+            giver, taker = divmod(key, len(roster.players))
+            from_others = share_at_most(taken[taker] - _untold(own, "found").sum(), offered[taker] - count)
+            test = partial(_fed, min(CEILING, TIMES_FROM_OTHERS * float(from_others)))
+            yield Trial([roster.players[giver], roster.players[taker]], "feeding_pair", own, test)
+
+
+def _fed(allowed: float, rounds: Rows) -> Outcome:
+    taken, offered = _untold(rounds, "found"), int(_untold(rounds, "count").sum())
+    shown = rounds[np.argsort(-taken, kind="stable")[: np.count_nonzero(taken)]]
+    facts = counts(taken.sum(), offered, offered * allowed)
+    return Outcome(too_many(int(taken.sum()), offered, allowed), facts, shown, shown["last_taken"])
+
+
+def _untold(rounds: Rows, figure: str) -> Rows:
+    both: Rows = rounds["took"][figure].astype(np.int16) + rounds["took_late"][figure]
+    return both

@@ -1,0 +1,107 @@
+"""The leads about timeouts: whether they follow the cards, fall on one player, or follow a player about."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from fairdeal.hand import SEATS
+from fairdeal_audit.scan.rows import EVERYONE, NOBODY, PEOPLE_SIDE, Player, Roster, Rows
+from fairdeal_audit.scan.trials import Outcome, Trial, as_often, counts, share_at_most, too_many
+
+PONDERING = 6
+"""A player may run out of time so many times as often over a good card that they can see, as over another."""
+ALWAYS_ALLOWED, TIMES_THE_OTHERS, TIMES_THE_NEXT_WORST = 0.5, 3, 8
+"""Connections differ, so a player may time out in this share of games, or in so many times the others' share, or so
+many times as often as whoever else does so most."""
+TIMES_AS_ELSEWHERE = 3
+"""A player's opponents may time out so many times as often as they do at other tables."""
+_FEW_GAMES = 5
+"""Are added to each player's before the next worst is picked, so that one bad evening does not make them that."""
+
+_CARDS = {
+    "next_card_joker": ("joker", False),
+    "next_card_useful": ("useful", False),
+    "drawn_card_joker": ("joker", True),
+    "drawn_card_useful": ("useful", True),
+    "top_discard_useful": ("discard", False),
+}
+"""By reason: what is asked of each timeout, and whether of those after the draw or of those before it."""
+
+
+def following_the_cards(roster: Roster) -> Iterator[Trial]:
+    """For each player's own timeouts, for their opponents', for the seat before theirs, and for everyone's."""
+    timeouts = roster.rows.timeouts
+    groups = [
+        ("of", roster.each(timeouts)),
+        ("against", _opponents(roster, timeouts)),
+        ("of", [(EVERYONE, timeouts)] if roster.tests_everyone else []),
+    ]
+    for whose, players in groups:
+        for player, rows in players:
+            for reason, (card, was_seen) in _CARDS.items():
+                yield Trial([player], f"{reason}.{whose}", rows, partial(_cards_thrown, card, was_seen))
+    for player, rows in roster.each(timeouts, roster.player_at(timeouts, 1)):
+        yield Trial([player], "next_card_feeds", rows, partial(_cards_thrown, "feeds", False))
+
+
+def _opponents(roster: Roster, rows: Rows) -> Iterator[tuple[Player, Rows]]:
+    """Each player with their opponents' rows. A name that holds two seats has each row once, and none of its own."""
+    seats = np.array([roster.player_at(rows, step) for step in SEATS])
+    for step in SEATS[:0:-1]:
+        seats[step][(seats[:step] == seats[step]).any(axis=0)] = NOBODY
+    for player, places in roster.each(np.tile(np.arange(len(rows), dtype=np.int32), 3), seats[1:].ravel()):
+        yield player, rows[np.sort(places)]
+
+
+def _cards_thrown(card: str, was_seen: bool, timeouts: Rows) -> Outcome | None:
+    """Nobody at the table can know the next card, so its chances are exact. A card in sight is allowed for."""
+    timeouts = timeouts[timeouts["was_seen"] == was_seen]
+    if not len(timeouts):
+        return None
+    hits, chances = timeouts[timeouts[card]["found"]], timeouts[card]["chance"].astype(float)
+    times = PONDERING if was_seen or card == "discard" else 1
+    allowed = times * chances / (1 + (times - 1) * chances)
+    odds = too_many(len(hits), len(timeouts), allowed.mean())
+    return Outcome(odds, counts(len(hits), len(timeouts), chances.sum()), hits, hits["event"])
+
+
+def on_one_player(roster: Roster) -> Iterator[Trial]:
+    """A game counts once, since one lost connection causes several timeouts."""
+    seats, played, hit = _games_with_timeouts(roster)
+    shares, all_hit = hit / (played + _FEW_GAMES), hit.sum()
+    next_worst, worst = np.argsort(shares)[-2:]
+    for player, own in roster.each(seats):
+        number = roster.numbers[player]
+        others = (all_hit - hit[number] + 1) / (len(seats) - played[number] + 2)  # Laplace's rule: few games allow much
+        like_the_worst = as_often(shares[next_worst if number == worst else worst], TIMES_THE_NEXT_WORST)
+        allowed = max(ALWAYS_ALLOWED, TIMES_THE_OTHERS * others, like_the_worst)
+        yield Trial([player], "timeouts_on_one_player", own, partial(_games_hit, others, allowed))
+
+
+def following_a_player(roster: Roster) -> Iterator[Trial]:
+    """A player's opponents, against the same people at other tables."""
+    seats, played, hit = _games_with_timeouts(roster)
+    for player, opponents in _opponents(roster, seats):
+        numbers, which = np.unique(roster.player_at(opponents), return_inverse=True)
+        found = hit[numbers] - np.bincount(which, opponents["timeouts"] > 0)
+        count = played[numbers] - np.bincount(which)
+        elsewhere = ((found + 1) / (count + 2))[which].mean()
+        allowed = as_often(share_at_most(found, count)[which].mean(), TIMES_AS_ELSEWHERE)
+        yield Trial([player], "opponents_time_out", opponents, partial(_games_hit, elsewhere, allowed))
+
+
+def _games_with_timeouts(roster: Roster) -> tuple[Rows, Rows, Rows]:
+    """People's seats in games that were dealt; and by player, how many they had, and in how many they timed out."""
+    seats = roster.rows.seats
+    seats = seats[(seats["seat"] != PEOPLE_SIDE) & (seats["round"] > 0) & (roster.player_at(seats) != NOBODY)]
+    numbers = roster.player_at(seats)
+    return seats, roster.sums(numbers), roster.sums(numbers, seats["timeouts"] > 0)
+
+
+def _games_hit(others: float, allowed: float, seats: Rows) -> Outcome:
+    hit = seats[seats["timeouts"] > 0]
+    shown = hit[np.argsort(-hit["timeouts"].astype(int), kind="stable")]
+    shown["round"] = shown["first_timeout"]["round"]
+    facts = counts(len(hit), len(seats), len(seats) * others)
+    return Outcome(too_many(len(hit), len(seats), allowed), facts, shown, shown["first_timeout"]["event"])
