@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks.measure import Result, run_for_peak
 from fairdeal import OperatorKey, Rules, verify
+from fairdeal.hand import SEATS
 from tests.support.games import SeededGame
 
 FEW, MANY = 1_000, 10_000
@@ -22,12 +24,14 @@ LOOPED = 500
 """The loop keeps nothing, so its time per game is taken from this many, before the scans and after."""
 
 
-def write_game(folder: Path, few: int, number: int) -> None:
-    """One player and three computers, which are the cheapest signed games to make."""
+def write_game(folder: Path, few: int, number: int) -> str:
+    """One to four players, and computers in the other seats. Gives its rows of accounts.csv."""
     game = SeededGame(number, RULES, key=KEY)
-    game.names[0] = f"Player {number % PLAYERS}"
+    players = Random(number).sample(range(PLAYERS), 1 + number % len(SEATS))
+    game.names = [f"Player {player}" for player in players]
     path = folder / ("few" if number < few else "rest") / f"{game.engine.game}.json"
-    path.write_bytes(game.start(computers=(1, 2, 3)).play().file())
+    path.write_bytes(game.start(computers=SEATS[len(players) :]).play().file())
+    return "".join(f"{game.engine.game},{seat},account-{player}\n" for seat, player in enumerate(players))
 
 
 def scan(folder: Path, games: int) -> tuple[float, int]:
@@ -45,7 +49,7 @@ def scan(folder: Path, games: int) -> tuple[float, int]:
 
 def loop(folder: Path) -> float:
     """Seconds a game."""
-    paths, start = list(folder.iterdir())[:LOOPED], perf_counter()
+    paths, start = list(folder.glob("*.json"))[:LOOPED], perf_counter()
     if not all(verify(path.read_bytes(), [KEY.public]) for path in paths):
         raise SystemExit("a benchmark's game did not verify")
     return (perf_counter() - start) / len(paths)
@@ -57,7 +61,9 @@ def results(few: int = FEW, many: int = MANY) -> Iterator[Result]:
         for part in ("few", "rest"):
             (folder / part).mkdir()
         with ProcessPoolExecutor() as pool:
-            list(pool.map(partial(write_game, folder, few), range(many), chunksize=20))
+            rows = list(pool.map(partial(write_game, folder, few), range(many), chunksize=20))
+        for export, listed in ((folder / "few", rows[:few]), (folder, rows)):
+            (export / "accounts.csv").write_text("".join(["game,seat,account\n", *listed]))
         os.sync()
         before = loop(folder / "few")
         small, small_peak = scan(folder / "few", few)
@@ -67,8 +73,8 @@ def results(few: int = FEW, many: int = MANY) -> Iterator[Result]:
     def times(first: float, second: float) -> str:
         return f"{first * 1000:.3g} ms a game against {second * 1000:.3g} ms"
 
-    what = f"Scanning {many:,} three-round games with three computers on two cores, against verify in a loop"
-    yield Result(what, alone / large, 1.7, times(large, alone), at_least=True)
+    what = f"Scanning {many:,} three-round games of one to four players on two cores, against verify in a loop"
+    yield Result(what, alone / large, 1.4, times(large, alone), at_least=True)
     yield Result(f"A scan's time per game at {many:,} games, against {few:,}", large / small, 1.1, times(large, small))
     growth, peaks = (
         (large_peak - small_peak) / (many - few),

@@ -1,6 +1,6 @@
-"""Exact distributions of jokers, for `luck` and `scan`. A distribution is an array whose item k is the chance of k."""
+"""Exact distributions of counts, for `luck` and `scan`. A distribution is an array whose item k is the chance of k."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, reduce
 
 import numpy as np
@@ -13,6 +13,7 @@ from fairdeal.hand import JOKER
 Distribution = NDArray[np.float64]
 
 JOKERS = DECK.count(JOKER)
+_MOST_PICKED_FROM = 200
 
 
 @cache
@@ -36,6 +37,17 @@ def repeated(one: Distribution, times: int) -> Distribution:
         return one if times else np.ones(1)
     half = repeated(one, times // 2)
     return total([half, half, one] if times % 2 else [half, half])
+
+
+def picked(values: Sequence[int], count: int) -> Distribution:
+    """Of the sum of so many of these values, picked at random. Among many, each is put back, which widens it."""
+    if len(values) > _MOST_PICKED_FROM:
+        return repeated(np.bincount(values) / len(values), count)
+    ways = np.zeros((count + 1, count * max(values) + 1))
+    ways[0, 0] = 1
+    for value in values:
+        ways[1:, value:] += ways[:-1, : ways.shape[1] - value]
+    return np.array(ways[count] / ways[count].sum())
 
 
 def mean(distribution: Distribution) -> float:

@@ -1,6 +1,7 @@
 """A simulated operation: unsigned games among honest players who differ widely, into which a cheat can be planted."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -15,7 +16,6 @@ from fairdeal_audit.scan.turns import gap
 from fairdeal_audit.scan.useful_cards import is_of_use
 
 FAR_BEHIND = 150
-FOR_GOOD = 10_000
 _BOT = {"type": "bot"}
 Played = tuple[Json, dict[int, str]]
 """A game's facts and accounts, as a survey takes them."""
@@ -44,8 +44,10 @@ class Operation:
         self.computers = (0, 0, 0, 1) if players else random.choice(((0,), (0, 0, 0, 1), (0, 1, 2, 3), (3,)))
         self.failures = random.choice((0, 0.0003, 0.001))
         """The chance in a turn that the operator has to abort, whatever the game."""
+        self.hosts_choose = not players and random.random() < 0.3
+        """Each table has the bar and the clock that its first player likes."""
         self.is_impatient = random.random() < 0.2
-        """It aborts a game as soon as one player has lost their connection for long."""
+        """It aborts a game as soon as one player is away, whether they lost their connection or quit."""
 
     def seating(self, number: int) -> list[Habits | None]:
         """Players 0 and 1 are friends, who sit side by side in half of the first one's games."""
@@ -71,6 +73,8 @@ class Game:
         self.random = random = Random(f"{operation.seed} game {number}")
         self.seats = operation.seating(number)
         self.people = {seat: habits for seat, habits in enumerate(self.seats) if habits}
+        if operation.hosts_choose:
+            self.rules = replace(self.rules, opening=self.people[0].opening, turn_seconds=self.people[0].turn_seconds)
         self.seeds = [random.randbytes(96).hex() for _ in range(self.rules.rounds)]
         self.entropy = random.randbytes(32).hex()
         self.events: list[Json] = [{"type": "open", "rules": self.rules.to_dict(), "commitments": self.seeds}]
@@ -112,7 +116,7 @@ class Game:
     def aborts(self, round: Round) -> bool:
         """Asked before each turn. As on our server, a table that everyone has left is aborted."""
         is_empty = all(self._missed[seat] >= TIMEOUTS_BEFORE_AWAY for seat in self.people)
-        is_held_up = self.operation.is_impatient and any(2 < turns < FOR_GOOD / 2 for turns in self._offline)
+        is_held_up = self.operation.is_impatient and max(self._missed) >= TIMEOUTS_BEFORE_AWAY
         return is_empty or is_held_up or self.random.random() < self.operation.failures
 
     def times_out(self, round: Round, seat: int) -> bool:
@@ -120,7 +124,8 @@ class Game:
         habits, table, hand = self.people[seat], round.table, round.hands[seat]
         card = round.newest_card if table.drawn else table.discards[-1] if table.discards else None
         is_good = card and (card == JOKER or is_of_use(card, hand))
-        return bool(self._offline[seat]) or self.random.random() < habits.slow * (habits.ponders if is_good else 1)
+        slow = habits.slow * (habits.ponders if is_good else 1) * 60 / self.rules.turn_seconds
+        return bool(self._offline[seat]) or self.random.random() < slow
 
     def move(self, round: Round, seat: int) -> Move:
         """A player's."""
@@ -168,4 +173,4 @@ class Game:
         if self.random.random() < habits.drops:
             self._offline[seat] += self.random.choice((1, 1, 2, 5))
         if gap(self.totals, [seat]) >= FAR_BEHIND and self.random.random() < habits.quits:
-            self._offline[seat] = FOR_GOOD
+            self._offline[seat] = 1000

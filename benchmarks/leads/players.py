@@ -16,7 +16,7 @@ card with the fewest partners left unseen; or the lowest or highest card that is
 
 
 class Habits(NamedTuple):
-    """All but `style` and the names are chances."""
+    """Each float is a chance, but for `ponders`."""
 
     name: str
     account: str
@@ -36,6 +36,8 @@ class Habits(NamedTuple):
     """In a game, of being gone when the table locks."""
     quits: float
     """In a turn, of leaving for good when far behind."""
+    opening: int
+    turn_seconds: int
 
     @classmethod
     def draw(cls, random: Random, number: int, spread: float) -> Self:
@@ -56,6 +58,8 @@ class Habits(NamedTuple):
             ponders=random.choice((1, 2, 4, 8)),
             no_show=rate(0.01, 0.6),
             quits=random.choice((0, 0, 0, 0.01, 0.1)),
+            opening=random.choice((51, 51, 71, 91)),
+            turn_seconds=random.choice((10, 60, 60)),
         )
 
     def move(self, view: View, refused: Sequence[str], random: Random) -> Move:

@@ -54,7 +54,12 @@ def test_the_page_has_all_that_the_scan_found(scanned):
     assert result["warnings"]
     for item in (*result["findings"], *result["warnings"], *result["bad_files"], *result["tests"]):
         assert item["message"] in page.text
-    for words in (*result["findings"][0]["games"], *result["verdicts"], "bad & worse.json", "14 of the 14 tests had too little"):
+    for words in (
+        *result["findings"][0]["games"],
+        *result["verdicts"],
+        "bad & worse.json",
+        "14 of the 14 tests had too little",
+    ):
         assert words in page.text
 
 

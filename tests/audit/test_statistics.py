@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.leads import cheats
 from benchmarks.leads.operation import Game, Operation, surveyed
-from fairdeal import DECK, Fault
+from fairdeal import DECK, Fault, Rules
 from fairdeal.hand import RANK, new_meld
 from fairdeal.verification import HandExamination, examine_either
 from fairdeal_audit import chance
@@ -20,7 +20,7 @@ from tests.support.conformance import CONFORMANCE
 from tests.support.games import SeededGame
 
 OPERATION = Operation(1, players=8)
-OPERATION.failures = 0.0005
+OPERATION.failures, OPERATION.is_impatient = 0.0005, False
 SUSPECT = OPERATION.players[0]
 GAMES = 120
 
@@ -46,6 +46,13 @@ def test_jokers_are_as_the_deck_gives():
     many = chance.jokers_over({14: 3001, 15: 1000})
     assert many.sum() == pytest.approx(1)
     assert chance.mean(many) == pytest.approx((3001 * 14 + 1000 * 15) / 27)
+
+
+def test_the_sum_of_picked_values_is_what_every_pick_gives():
+    values = [0, 0, 1, 3, 3, 4, 7]
+    sums = [sum(pick) for pick in combinations(values, 3)]
+    assert list(chance.picked(values, 3)) == pytest.approx([sums.count(total) / len(sums) for total in range(22)])
+    assert chance.mean(chance.picked(values * 100, 3)) == pytest.approx(3 * sum(values) / len(values))
 
 
 @pytest.mark.parametrize("card", ["AS", "2H", "7D", "QC", "KS"])
@@ -93,17 +100,22 @@ def test_facts_hold_the_verifiers_hands_and_no_unrevealed_round():
     assert len(facts["rounds"]) + len(facts["unplayed"]) == 5
 
 
+def idle(game):
+    game.now += 600_000
+
+
 @pytest.mark.parametrize(
-    ("computers", "stop", "ending"),
+    ("seconds", "stop", "ending"),
     [
-        ([1, 2, 3], lambda game: None, Ending.ABORTED),
-        ([1, 2, 3], SeededGame.time_out, Ending.ABANDONED),
-        ([1, 2, 3], lambda game: setattr(game, "now", game.now + 600_000), Ending.ABANDONED),
-        ([2, 3], SeededGame.time_out, Ending.ABORTED),
+        (60, lambda game: None, Ending.ABORTED),
+        (60, SeededGame.time_out, Ending.ABANDONED),
+        (60, idle, Ending.ABORTED),
+        (0, idle, Ending.ABANDONED),
+        (0, lambda game: None, Ending.ABORTED),
     ],
 )
-def test_a_game_is_abandoned_only_if_every_player_was_absent(computers, stop, ending):
-    game = SeededGame(3).start(computers).play(moves=4)
+def test_a_game_is_abandoned_only_if_a_player_was_absent(seconds, stop, ending):
+    game = SeededGame(3, Rules(turn_seconds=seconds)).start([2, 3]).play(moves=4)
     stop(game)
     game.engine.commit(game.engine.abort("Stopped", now=game.now))
     assert facts_of(game)["ending"] == ending
@@ -206,6 +218,35 @@ def test_aborts_at_one_players_tables_are_a_lead_unless_someone_was_absent():
     assert (named(absent=False), named(absent=True)) == ([["a"]], [])
 
 
+@pytest.mark.parametrize(("cheat", "is_lead"), [(cheats.AbortsGoodHands, True), (cheats.AbortsWhenBehind, False)])
+def test_an_absent_players_aborts_count_only_when_they_were_doing_well(cheat, is_lead):
+    def left(facts):
+        if facts["ending"] != Ending.ABORTED or SUSPECT.name not in facts["names"]:
+            return facts
+        return facts | {"ending": Ending.ABANDONED, "absent": [facts["names"].index(SUSPECT.name)]}
+
+    leads = surveyed((left(facts), accounts) for facts, accounts in played(cheat))["leads"]
+    assert {lead["players"][0] for lead in leads} == ({SUSPECT.account} if is_lead else set())
+
+
+@pytest.mark.parametrize(("seconds", "named"), [(60, [["a"]]), (10, [])])
+def test_opponents_who_time_out_are_no_lead_if_the_clock_was_shorter(seconds, named):
+    games = []
+    for number in range(200):
+        names = Random(number).sample("abcdefgh", 4)
+        late = [seat for seat, name in enumerate(names) if "a" in names and name != "a" and (number + seat) % 3]
+        round = finished()["rounds"][0] | {"timeouts": [(20, seat, None) for seat in late]}
+        table = {"names": names, "rounds": [round], "turn_seconds": seconds if "a" in names else 60}
+        games.append((finished() | table, {}))
+    assert [lead["players"] for lead in surveyed(games)["leads"] if lead["code"] == "timeouts_follow_a_player"] == named
+
+
+def test_numbers_in_names_do_not_make_accounts_look_swapped():
+    names = ["Sara 1", "Omar 0", "Noor 7", "Huda 9", "Ali 2", "Reem 3", "Zaid 4", "Lina 5"]
+    games = [(finished() | {"names": names[n : n + 4]}, {s: f"user-{n + s}" for s in range(4)}) for n in (0, 4)]
+    assert surveyed(games)["warnings"] == []
+
+
 def relabelled(account_of):
     return [
         (facts, {seat: account_of(number, account) for seat, account in accounts.items()})
@@ -217,6 +258,9 @@ SWAP = {SUSPECT.account: "account-5", "account-5": SUSPECT.account}
 EDITS = {
     "accounts_crossed": lambda number, account: SWAP.get(account, account),
     "account_with_several_names": lambda number, account: SWAP.get(account, account) if number % 2 else account,
+    "account_with_several_names, the cheat's own being gone": lambda _, old: (
+        SWAP[old] if old == SUSPECT.account else old
+    ),
     "name_with_several_accounts": lambda number, account: f"new-{number}" if account == SUSPECT.account else account,
 }
 
@@ -225,6 +269,7 @@ EDITS = {
 def test_edited_accounts_are_a_warning_and_the_lead_keeps_to_the_signed_name(warning):
     results = surveyed(relabelled(EDITS[warning]))
     assert [(lead["players"], lead["known_by"]) for lead in results["leads"]] == [([SUSPECT.name], ["name"])]
+    warning = warning.partition(",")[0]
     assert any(found["code"] == warning and found["games"] for found in results["warnings"])
     assert warning not in [found["code"] for found in surveyed(relabelled(lambda _, same: same))["warnings"]]
 

@@ -1,7 +1,7 @@
 """The leads about aborts: whether they follow the cards, the standings or a player.
 
-An abort is left out of the tests of what players can see if all of them had gone, since people leave games that they
-are losing. It stays in the tests of what only the operator could see.
+People leave games that they are losing, and tables are aborted for that. So in the tests of what players can see, an
+abort with someone absent counts only against that player's own good hands and standings.
 """
 
 from collections import Counter
@@ -14,7 +14,7 @@ from fairdeal.hand import HAND_SIZE
 from fairdeal_audit import chance
 from fairdeal_audit.scan.facts import Ending
 from fairdeal_audit.scan.rows import ABORTED, NOBODY, PEOPLE_SIDE, UNDEALT, Roster, Rows
-from fairdeal_audit.scan.trials import Odds, Outcome, Trial, as_often, counts, either_way, too_many
+from fairdeal_audit.scan.trials import Odds, Outcome, Test, Trial, as_often, counts, either_way, too_many
 from fairdeal_audit.scan.turns import RACE_STEP
 
 LAPS = 8
@@ -28,9 +28,13 @@ ALWAYS_ALLOWED, TIMES_THE_OTHERS = 0.1, 5
 
 
 def following_the_deal(roster: Roster) -> Iterator[Trial]:
-    endings = roster.rows.endings
+    endings, seats = roster.rows.tables["ending"], roster.rows.seats
+    left = dict(roster.each(seats[seats["absent"]], once_a_game=True))
     for player, rounds in roster.each(roster.rows.rounds, once_a_game=True):
-        yield Trial([player], "aborted_rounds", rounds, partial(_aborted_rounds, endings))
+        stopped = rounds["game"][endings[rounds["game"]] == Ending.ABORTED]
+        yield Trial([player], "aborted_rounds", rounds, partial(_aborted_rounds, stopped))
+        if player in left:
+            yield Trial([player], "aborted_rounds", rounds, _only(1, partial(_aborted_rounds, left[player]["game"])))
         yield Trial([player], "undealt_decks", rounds, _undealt_decks)
         yield Trial([player], "exported_decks", rounds, partial(_kept_decks, endings))
 
@@ -41,20 +45,39 @@ def before_the_deal(roster: Roster) -> Iterator[Trial]:
     lost = dict(roster.each(rows.seats[rows.seats["ending"] == Ending.NO_REVEAL], once_a_game=True))
     for player, rounds in roster.each(rows.rounds, once_a_game=True):
         if len(tables := lost.get(player, ())) >= FEWEST_LOST:
-            test = partial(_kept_decks, rows.endings, lost=lost[player])
+            test = partial(_kept_decks, rows.tables["ending"], lost=lost[player])
             yield Trial([player], "kept_decks", rounds, test, 2 ** min(len(tables), MOST_WEIGHED))
 
 
 def following_the_standings(roster: Roster) -> Iterator[Trial]:
     for player, seats in roster.each(roster.rows.seats, once_a_game=True):
-        yield Trial([player], "behind_at_aborts", seats, _standings)
-        yield Trial([player], "race_at_aborts", seats, _race)
+        for reason, test in (("behind_at_aborts", _standings), ("race_at_aborts", _race)):
+            yield Trial([player], reason, seats, partial(test, False))
+            yield Trial([player], reason, seats, _only(-1, partial(test, True)))
+
+
+def _only(sign: int, test: Test) -> Test:
+    """The test for one direction alone: more than is expected, or with -1 less."""
+
+    def one_way(rows: Rows) -> Outcome | None:
+        outcome = test(rows)
+        if outcome and sign * (outcome.facts["found"] - outcome.facts["expected"]) <= 0:
+            return outcome._replace(odds=outcome.odds._replace(p=1.0))
+        return outcome
+
+    return one_way
+
+
+def _was_stopped(seats: Rows, when_absent: bool) -> Rows:
+    was_stopped: Rows = seats["absent"] if when_absent else seats["ending"] == Ending.ABORTED
+    return was_stopped
 
 
 def following_a_player(roster: Roster) -> Iterator[Trial]:
-    seats, endings = roster.rows.seats, roster.rows.endings
+    seats, endings = roster.rows.seats, roster.rows.tables["ending"]
     absent = np.zeros(len(endings), np.int32)
-    absent[seats["game"][seats["absent"]]] = roster.player_at(seats[seats["absent"]])
+    missing = seats[seats["absent"] & (seats["seat"] != PEOPLE_SIDE)]
+    absent[missing["game"]] = roster.player_at(missing)
     totals = np.bincount(endings, minlength=len(Ending))
     for player, own in roster.each(seats[seats["seat"] != PEOPLE_SIDE], once_a_game=True):
         others = totals - np.bincount(own["ending"], minlength=len(Ending))
@@ -64,10 +87,10 @@ def following_a_player(roster: Roster) -> Iterator[Trial]:
             yield Trial([player], reason, own, partial(_abort_rate, ending, share, absent))
 
 
-def _aborted_rounds(endings: Rows, rounds: Rows) -> Outcome | None:
+def _aborted_rounds(games: Rows, rounds: Rows) -> Outcome | None:
     """A good hand ends a round sooner, so an aborted round is held against the player's rounds that lasted as long."""
     dealt = rounds[rounds["state"] != UNDEALT]
-    stopped = dealt[(dealt["state"] == ABORTED) & (endings[dealt["game"]] == Ending.ABORTED)]
+    stopped = dealt[(dealt["state"] == ABORTED) & np.isin(dealt["game"], games)]
     if not len(stopped):
         return None
     laps = Counter(np.minimum(stopped["laps"], LAPS - 1).tolist())
@@ -121,14 +144,14 @@ def _marks(decks: int, cards: int, is_rich: bool) -> tuple[Rows, chance.Distribu
     return marks, np.bincount(marks, jokers).astype(np.float64)
 
 
-def _standings(seats: Rows) -> Outcome | None:
+def _standings(when_absent: bool, seats: Rows) -> Outcome | None:
     """A weak player is often behind, so an abort is held against the player's own games after as many rounds."""
-    stopped = seats[(seats["ending"] == Ending.ABORTED) & (seats["scored"] > 0)]
+    stopped = seats[_was_stopped(seats, when_absent) & (seats["scored"] > 0)]
     if not len(stopped):
         return None
     behind, times = stopped["behind"][range(len(stopped)), stopped["scored"] - 1], Counter(stopped["scored"].tolist())
     usual = {scored: seats["behind"][seats["scored"] >= scored, scored - 1] for scored in times}
-    chances = chance.total(_like(np.bincount(_steps(usual[scored])), times[scored]) for scored in times)
+    chances = chance.total(chance.picked(_steps(usual[scored]).tolist(), times[scored]) for scored in times)
     expected = sum(usual[scored].mean() * times[scored] for scored in times) / len(stopped)
     odds, shown = either_way(_steps(behind).sum(), chances), _most_telling(stopped, behind, behind.mean() > expected)
     return Outcome(odds, counts(behind.mean(), len(stopped), expected), shown)
@@ -139,9 +162,9 @@ def _steps(behind: Rows) -> Rows:
     return steps
 
 
-def _race(seats: Rows) -> Outcome | None:
+def _race(when_absent: bool, seats: Rows) -> Outcome | None:
     """An abort in a round where someone had opened, against all such turns of the player's games."""
-    stopped = seats[(seats["ending"] == Ending.ABORTED) & (seats["race"] >= 0)]
+    stopped = seats[_was_stopped(seats, when_absent) & (seats["race"] >= 0)]
     if not len(stopped):
         return None
     chances, found = _like(seats["race_turns"].sum(axis=0), len(stopped)), int(stopped["race"].sum())

@@ -14,7 +14,7 @@ Hands = tuple[tuple[str, ...], ...]
 Moves = list[tuple[int, Json]]
 """A round's events, each with its number."""
 _IDLE = 60_000
-"""Milliseconds with no event, after which whoever is to move counts as absent."""
+"""Milliseconds with no event, after which whoever is to move at a table with no clock counts as absent."""
 
 
 class Ending(IntEnum):
@@ -25,9 +25,9 @@ class Ending(IntEnum):
     NO_REVEAL = 3
     """Aborted for want of a reveal. An operator that held it back knew the decks, and the record cannot show them."""
     ABORTED = 4
-    """Aborted when the decks were settled."""
+    """Aborted when the decks were settled, with every player there."""
     ABANDONED = 5
-    """The same, but every player was absent."""
+    """Aborted when the decks were settled, with a player absent."""
 
 
 def game_facts(events: Sequence[Json], seeds: Sequence[str], entropy: str) -> Json:
@@ -62,14 +62,15 @@ def game_facts(events: Sequence[Json], seeds: Sequence[str], entropy: str) -> Js
                 points = round_points(played.cards.table, played.cards.hands)
                 totals = [total + more for total, more in zip(totals, points, strict=True)]
                 behind.append([gap(totals, side) for side in sides])
-    absent = _absent(events, people, to_move) if events[-1]["type"] == "abort" else []
+    absent = _absent(events, people, None if rules.turn_seconds else to_move) if events[-1]["type"] == "abort" else []
     return {
         "game": event_hash(events[0]),
         "opened": events[0]["at"],
         "opening": rules.opening,
+        "turn_seconds": rules.turn_seconds,
         "names": names,
         "sides": sides,
-        "ending": _ending(events, entropy, is_deserted=absent == people),
+        "ending": _ending(events, entropy, has_absentee=bool(absent)),
         "last_event": len(events) - 1,
         "absent": absent,
         "winners": events[-1].get("winners", []),
@@ -103,12 +104,12 @@ def _round_facts(played: Turns) -> Json:
     }
 
 
-def _ending(events: Sequence[Json], entropy: str, *, is_deserted: bool) -> Ending:
+def _ending(events: Sequence[Json], entropy: str, *, has_absentee: bool) -> Ending:
     if events[-1]["type"] != "abort":
         return Ending.ENDED if events[-1]["type"] == "end" else Ending.UNFINISHED
     if not entropy:
         return Ending.NO_REVEAL if len(events) > len(SEATS) + 1 else Ending.NEVER_FILLED
-    return Ending.ABANDONED if is_deserted else Ending.ABORTED
+    return Ending.ABANDONED if has_absentee else Ending.ABORTED
 
 
 def _absent(events: Sequence[Json], people: list[int], to_move: int | None) -> list[int]:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from fairdeal_audit.scan.rows import NOBODY, PEOPLE_SIDE, Roster, Rows, grouped
+from fairdeal_audit.scan.rows import NOBODY, PEOPLE_SIDE, Baseline, Roster, Rows, grouped
 from fairdeal_audit.scan.trials import Odds, Outcome, Trial, counts, share_at_most, too_few, too_many
 
 Tail = Callable[[int, int, float], Odds]
@@ -16,52 +16,60 @@ _LITTLE = 10
 """Is added to what a seat was offered by others, so that little is expected of one that few others have sat before."""
 
 FEWEST_DISCARDS = 30
-TIMES_FROM_OTHERS, CEILING = 1.4, 0.25
-"""An honest player may take so many times the share of untold discards that they take from others, up to this one."""
+TIMES_FROM_OTHERS, FLOOR, CEILING = 1.4, 0.16, 0.25
+"""An honest player may take so many times the share of untold discards that they take from others, between these two.
+The others may be holding cards back, or may be few."""
 
 
 def discards(roster: Roster) -> Iterator[Trial]:
     """No skill can read a hand that has yet to move. Later, little is told of cards unlike those that it threw."""
-    rounds, takers = roster.rows.rounds, roster.player_at(roster.rows.rounds, 1)
-    offers = {
-        tally: (roster.sums(takers, rounds[tally]["found"]), roster.sums(takers, rounds[tally]["chance"]))
-        for tally in ("took", "took_late")
-    }
+    rounds = roster.rows.rounds
+    offers = {tally: Baseline(roster, rounds, 1, "opening", partial(_offers, tally)) for tally in ("took", "took_late")}
     tests = {
-        "first_discards": partial(_of_use, ["first"], 1),
-        "later_discards": partial(_of_use, ["of_use", "of_use_late"], SKILL_OF_USE),
-        "late_discards": partial(_of_use, ["of_use_late"], SKILL_OF_USE),
-        "later_discards_taken": partial(_taken, ["took", "took_late"], roster, offers),
-        "late_discards_taken": partial(_taken, ["took_late"], roster, offers),
+        "first_discards": partial(_exactly, "first", too_few),
+        "later_discards": partial(_of_use, ["of_use", "of_use_late"]),
+        "late_discards": partial(_of_use, ["of_use_late"]),
+        "later_discards_taken": partial(_taken, ["took", "took_late"], offers),
+        "late_discards_taken": partial(_taken, ["took_late"], offers),
     }
     for player, own in roster.each(rounds):
         yield from (Trial([player], reason, own, test) for reason, test in tests.items())
 
 
-def _of_use(tallies: list[str], skill: float, rounds: Rows) -> Outcome | None:
-    return _tested(rounds, tallies, [rounds[tally]["chance"] for tally in tallies], too_few, skill)
+def _of_use(tallies: list[str], rounds: Rows) -> Outcome | None:
+    return _tested(rounds, tallies, [rounds[tally]["chance"] for tally in tallies], too_few, SKILL_OF_USE)
 
 
-def _taken(tallies: list[str], roster: Roster, offers: dict[str, tuple[Rows, Rows]], rounds: Rows) -> Outcome | None:
-    """People differ in what they take, so each next seat is held to what it takes from others."""
-    takers, which = np.unique(roster.player_at(rounds, 1), return_inverse=True)
+def _offers(tally: str, rounds: Rows) -> list[Rows]:
+    return [rounds[tally]["found"], rounds[tally]["chance"]]
+
+
+def _taken(tallies: list[str], offers: dict[str, Baseline], rounds: Rows) -> Outcome | None:
+    """People differ in what they take, so each next seat is held to what it takes from others, under the same bar."""
     chances = []
     for tally in tallies:
-        (taken, offered), own = offers[tally], rounds[tally]
-        from_others = taken[takers] - np.bincount(which, own["found"])
-        keenness = from_others / (offered[takers] - np.bincount(which, own["chance"]) + _LITTLE)
-        chances.append(keenness[which] * own["chance"])
+        taken, offered = offers[tally].apart_from(rounds)
+        chances.append(taken / (offered + _LITTLE) * rounds[tally]["chance"])
     return _tested(rounds, tallies, chances, too_few, SKILL_TAKEN)
 
 
 def draws(roster: Roster) -> Iterator[Trial]:
     """Each draw is from a stock in random order, so its chance is exact, whatever the player chose to hold."""
     for player, own in roster.each(roster.rows.rounds):
-        yield Trial([player], "draws_that_fit", own, partial(_drawn, "draws", too_many))
-        yield Trial([player], "draws_never_regretted", own, partial(_drawn, "regrets", too_few))
+        yield Trial([player], "draws_that_fit", own, _fitting)
+        yield Trial([player], "draws_never_regretted", own, partial(_exactly, "regrets", too_few))
 
 
-def _drawn(tally: str, tail: Tail, rounds: Rows) -> Outcome | None:
+def _fitting(rounds: Rows) -> Outcome | None:
+    """No cheat makes every draw fit, so there must be enough for half as many again to show."""
+    if not (outcome := _exactly("draws", too_many, rounds)):
+        return None
+    count, expected = outcome.facts["count"], outcome.facts["expected"]
+    least_p = too_many(min(count, round(1.5 * expected)), count, expected / count).p
+    return outcome._replace(odds=outcome.odds._replace(least_p=least_p))
+
+
+def _exactly(tally: str, tail: Tail, rounds: Rows) -> Outcome | None:
     return _tested(rounds, [tally], [rounds[tally]["chance"]], tail, 1)
 
 
@@ -75,8 +83,6 @@ def _tested(rounds: Rows, names: list[str], chances: list[Rows], tail: Tail, ski
     by_round, events = surprise.sum(axis=0), tallies["event"][surprise.argmax(axis=0), np.arange(len(rounds))]
     order = np.argsort(-by_round, kind="stable")[: np.count_nonzero(by_round > 0)]
     odds = tail(found, count, skill * expected / count)
-    if tail is too_many:  # no cheat makes every draw fit, so there must be enough for twice the chance to show
-        odds = odds._replace(least_p=tail(min(count, round(2 * expected)), count, expected / count).p)
     return Outcome(odds, counts(found, count, expected), rounds[order], events[order])
 
 
@@ -91,8 +97,10 @@ def feeding(roster: Roster) -> Iterator[Trial]:
         if (count := _untold(own, "count").sum()) >= FEWEST_DISCARDS:
             giver, taker = divmod(key, len(roster.players))
             from_others = share_at_most(taken[taker] - _untold(own, "found").sum(), offered[taker] - count)
-            test = partial(_fed, min(CEILING, TIMES_FROM_OTHERS * float(from_others)))
-            yield Trial([roster.players[giver], roster.players[taker]], "feeding_pair", own, test)
+            test = partial(_fed, float(np.clip(TIMES_FROM_OTHERS * from_others, FLOOR, CEILING)))
+            pair = [roster.players[giver], roster.players[taker]]
+            yield Trial(pair, "discards_fed", own, test)
+            yield Trial(pair, "first_discards_fed", own, partial(_exactly, "first", too_many))
 
 
 def _fed(allowed: float, rounds: Rows) -> Outcome:

@@ -36,15 +36,19 @@ class Identities:
         self._crossed = self._crossed_accounts()
 
     def rosters(self) -> list[Roster]:
-        """Players by account, and again by name for each name that has several. A swapped account is not believed."""
+        """Players by account, and again by name wherever the two differ. A swapped account is not believed."""
         by_account = [
             Player("name", name) if account is None or account in self._crossed else Player("account", account)
             for name, account in self._rows.signatures
         ]
         rosters = [Roster(self._rows, by_account, {EVERYONE, PEOPLE, *by_account})]
-        if shared := {Player("name", name) for name, accounts in self.accounts.items() if len(accounts) > 1}:
+        if shared := {Player("name", name) for name in self.accounts if self._is_entangled(name)}:
             rosters.append(Roster(self._rows, [Player("name", name) for name, _ in self._rows.signatures], shared))
         return rosters
+
+    def _is_entangled(self, name: str) -> bool:
+        account, *others = self.accounts[name]
+        return bool(others) or (account is not None and len(self.names[account]) > 1)
 
     def of(self, player: Player) -> Json:
         """The commonest `names` and `accounts` of a player, and how many there are of each."""
@@ -57,7 +61,7 @@ class Identities:
         return found | {"of_names": len(names), "of_accounts": len(listed)}
 
     def warnings(self) -> list[Json]:
-        """Each has the `games` of the less usual pairings."""
+        """Each has the first `games` of the less usual pairings."""
         found = list(self._disagreements())
         wanted = {self._rows.signatures[pair] for _, odd in found for pair in odd}
         games, seats = np.nonzero(np.isin(self._rows.seating, list(wanted)))
@@ -68,6 +72,7 @@ class Identities:
         for warning, odd in found:
             first = sorted({game for pair in odd for game in played[self._rows.signatures[pair]]})[:MOST_GAMES]
             warning |= {"games": list(map(self._rows.game_id, first)), "files": [], "operators": []}
+            warning["of_games"] = sum(self.accounts[name][account] for name, account in odd)
         return [warning for warning, _ in found]
 
     def _disagreements(self) -> Iterator[tuple[Json, list[tuple[str, str | None]]]]:
@@ -91,14 +96,22 @@ class Identities:
         return {"code": code, "players": [player.id], **self.of(player), "message": _MESSAGES[code].format(**words)}
 
     def _crossed_accounts(self) -> dict[str, str]:
-        """Accounts that share a word with only another's name, whose own account does likewise. Each has that name."""
+        """Pairs of accounts that each look like the other's name, where accounts mostly look like their own names.
+
+        Each comes with the name that it looks like.
+        """
         names = _by_unique_word(self.accounts)
         like: defaultdict[str, set[str]] = defaultdict(set)
         for word, account in _by_unique_word(filter(None, self.names)).items():
             if word in names:
                 like[account].add(names[word])
         astray = {account: min(found) for account, found in like.items() if found.isdisjoint(self.names[account])}
-        return {account: name for account, name in astray.items() if astray.keys() >= self.accounts[name].keys()}
+        swapped = {
+            account: name
+            for account, name in astray.items()
+            if any(astray.get(other or "") in self.names[account] for other in self.accounts[name])
+        }
+        return swapped if 2 * len(astray) <= len(like) else {}
 
 
 def _by_unique_word(texts: Iterable[str]) -> dict[str, str]:

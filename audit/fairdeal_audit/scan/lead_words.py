@@ -1,6 +1,7 @@
 """Words the leads and the tests."""
 
 from fairdeal.core import Json
+from fairdeal_audit.reports import counted
 
 TITLES = {
     "aborts_follow_the_deal": "Aborts that follow the deal",
@@ -43,7 +44,7 @@ _LACKING = (
 )
 _LEADS = {
     "aborted_rounds": "In {count} aborted rounds, {0} held {found} jokers, where rounds like them give {expected:.1f}. "
-    "Someone may be stopping games by the cards, or players may be quitting bad hands.",
+    "Someone may be stopping games by the cards.",
     "undealt_decks": "The {count} decks that aborts threw away would have dealt {0} {found} jokers, where chance gives "
     "{expected:.1f}. Only the operator could see those decks.",
     "exported_decks": f"In {{count}} games, {_LACKING} Games may have been left out for their cards.",
@@ -71,7 +72,9 @@ _LEADS = {
     f"use, {_SEEN}",
     "top_discard_useful": "Of {count} timeouts {whose} before the draw, {found} came when the seat could use the top "
     f"discard, {_SEEN}",
-    "feeding_pair": f"Of {{count}} discards {_UNTOLD} {{found}} were taken by {{1}}, where honest play gives about "
+    "first_discards_fed": "Of {count} discards by {0} before {1} had moved, {found} were of use to them, where chance "
+    "gives {expected:.1f}. They may be telling each other their cards.",
+    "discards_fed": f"Of {{count}} discards {_UNTOLD} {{found}} were taken by {{1}}, where honest play gives about "
     "{expected:.0f} at most. They may be telling each other their cards.",
     "first_discards": "Of {count} discards by {0} to a hand that had yet to move, {found} were of use to it, where "
     f"chance gives {{expected:.1f}}. {_PEEKING}",
@@ -96,6 +99,6 @@ def lead_sentence(reason: str, who: list[str], facts: Json) -> str:
     words = {"whose": f"of {'the opponents of ' if whose == 'against' else ''}{who[0]}"}
     for figure in ("found", "expected"):
         size, is_more = abs(round(facts[figure])), facts[figure] >= 0
-        words[f"{figure}_standing"] = f"{size} points {'behind' if is_more else 'ahead of'}"
-        words[f"{figure}_cards"] = f"{size} {'more' if is_more else 'fewer'} cards"
+        words[f"{figure}_standing"] = f"{counted(size, 'point')} {'behind' if is_more else 'ahead of'}"
+        words[f"{figure}_cards"] = f"{counted(size, 'card')} {'more' if is_more else 'fewer'}"
     return _LEADS[reason].format(*who, **facts, **words)

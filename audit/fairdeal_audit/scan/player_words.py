@@ -29,6 +29,8 @@ def player_words(identity: Json) -> str:
     names, accounts = (_listed(identity[what], identity[f"of_{what}"]) for what in ("names", "accounts"))
     if not accounts:
         return names
+    if identity["of_accounts"] > 2:  # to name the commonest would blame whoever happens to share the name
+        return f"{names} (a name under {identity['of_accounts']:,} accounts)"
     return f"{names} ({'account' if identity['of_accounts'] == 1 else 'accounts'} {accounts})"
 
 

@@ -107,6 +107,7 @@ def html_page(result: Json, days: Days | None = None) -> str:
         columns=["Player", "Games", *COLUMNS.values()],
         expected=EXPECTED,
         place_words=_place_words,
+        where=_where,
         deal_scope=SCOPE,
         watched=watched_entries(deals),
         setups=setup_sentences(deals, len(deals["setups"])),
@@ -182,13 +183,18 @@ def _lead_entry(lead: Json) -> str:
     if "p" in lead:
         lines.append(f"Corrected for the number of tests, p = {lead['p']:.2g}.")
     if "command" in lead:
-        lines += ["To see their jokers:", f"  {safe(lead['command'])}"]
+        lines += ["To see their jokers:", f"  {lead['command']}"]
     places = lead.get("places", [])
     for place in places[:_MOST_PLACES]:
-        lines += [f"{_place_words(place)}:", f"  {safe(place['command'])}"]
+        lines += [f"{_place_words(place)}:", f"  {_where(place)}"]
     if len(places) > _MOST_PLACES:
         lines.append(f"And {len(places) - _MOST_PLACES} more to look at, which --html, --json and --csv list.")
     return "\n      ".join(lines)
+
+
+def _where(place: Json) -> str:
+    """A command is safe already, and more direction marks would spoil it."""
+    return str(place.get("command") or safe(place["file"]))
 
 
 def _place_words(place: Json) -> str:
@@ -223,7 +229,7 @@ def _rows(result: Json, histories: Iterable[Json]) -> Iterator[list[str]]:
         for lead in leads:
             about = [_joined(lead.get("players", [])), lead["message"]]
             for place in lead.get("places", ()):
-                message = f"{lead['message']} {_place_words(place)}: {place['command']}"
+                message = f"{lead['message']} {_place_words(place)}: {_where(place)}"
                 yield [kind, lead["code"], place["game"], _joined([place["file"]]), about[0], message]
             if not lead["games"]:
                 yield [kind, lead["code"], "", "", *about]

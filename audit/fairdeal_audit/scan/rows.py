@@ -1,7 +1,7 @@
 """Keeps every game's facts as rows of NumPy arrays, about a kilobyte a game, and groups the rows by player."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ _TALLY = [("count", "u1"), ("found", "u1"), ("chance", "f2"), ("event", "u2")]
 _CARD = [("found", "?"), ("chance", "f4")]
 _PLACE: list[Any] = [("game", "u4"), ("seat", "u1"), ("round", "u1")]
 
+TABLE = np.dtype([("ending", "u1"), ("opening", "u1"), ("turn_seconds", "u4")])
+"""A game, with the house rules that most change how it is played."""
 SEAT = np.dtype(
     [
         *_PLACE,  # with the last round that was dealt
@@ -68,6 +70,7 @@ class GameRows:
 
     def __init__(self) -> None:
         self._ids, self._seats, self._rounds, self._timeouts, self._seating = (bytearray() for _ in range(5))
+        self._tables = bytearray()
         self.signatures: dict[tuple[str, str | None], int] = {}
         """Each signed name with the account that it was listed under, numbered from 2."""
 
@@ -80,6 +83,7 @@ class GameRows:
             for seat, name in enumerate(facts["names"])
         ]
         self._seating += np.array([*seating, len(sides) > PEOPLE_SIDE], np.int32).tobytes()
+        self._tables += np.array((facts["ending"], facts["opening"], facts["turn_seconds"]), TABLE).tobytes()
         self._seats += np.array([_seat_row(game, side, facts) for side in range(len(sides))], SEAT).tobytes()
         rounds: list[tuple[object, ...]] = []
         timeouts: list[tuple[object, ...]] = []
@@ -116,10 +120,8 @@ class GameRows:
         return np.frombuffer(self._timeouts, TIMEOUT)
 
     @property
-    def endings(self) -> Rows:
-        """By game."""
-        endings: Rows = self.seats["ending"][self.seats["seat"] == 0]
-        return endings
+    def tables(self) -> Rows:
+        return np.frombuffer(self._tables, TABLE)
 
     @property
     def seating(self) -> Rows:
@@ -143,7 +145,14 @@ def _seat_row(game: int, side: int, facts: Json) -> tuple[object, ...]:
         if seat == side
     ]
     return (
-        *(game, side, len(rounds), facts["last_event"], facts["ending"], side in facts["absent"]),
+        *(
+            game,
+            side,
+            len(rounds),
+            facts["last_event"],
+            facts["ending"],
+            set(facts["sides"][side]) <= set(facts["absent"]),
+        ),
         *(side in facts["winners"], len(facts["winners"])),
         *(len(timeouts), min(timeouts, default=(0, 0))),
         *(len(behind), behind + [0] * (MOST_ROUNDS - len(behind)), race, race_turns),
@@ -193,6 +202,32 @@ class Roster:
     def sums(self, numbers: Rows, values: Rows | None = None) -> Rows:
         """By player's number, the sum of their values, or else their count."""
         return np.bincount(numbers, values, len(self.players))
+
+
+class Baseline:
+    """What people do when they are not with one player: figures summed by person and by a house rule.
+
+    The person of a row is the one who sits `step` seats after its own.
+    """
+
+    def __init__(self, roster: Roster, rows: Rows, step: int, rule: str, figures: Callable[[Rows], list[Rows]]) -> None:
+        self._roster, self._step, self._rule, self._figures = roster, step, roster.rows.tables[rule], figures
+        keys = self._keys_of(rows)
+        self._keys = np.unique(keys)
+        which = self._keys.searchsorted(keys)
+        self._totals = [np.bincount(which, figure) for figure in figures(rows)]
+
+    def apart_from(self, rows: Rows) -> list[Rows]:
+        """Each figure, for each of these rows: its person's sum under the same rule, over all the other rows."""
+        keys, which = np.unique(self._keys_of(rows), return_inverse=True)
+        places, own = self._keys.searchsorted(keys), self._figures(rows)
+        return [
+            (total[places] - np.bincount(which, part))[which] for total, part in zip(self._totals, own, strict=True)
+        ]
+
+    def _keys_of(self, rows: Rows) -> Rows:
+        keys: Rows = self._roster.player_at(rows, self._step).astype(np.int64) << 32 | self._rule[rows["game"]]
+        return keys
 
 
 def grouped(rows: Rows, keys: Rows) -> Iterator[tuple[int, Rows]]:

@@ -132,7 +132,7 @@ def _leads(result: Json) -> Iterator[_Point]:
 
 def _export(result: Json, warnings: dict[str, list[Json]]) -> Iterator[_Point]:
     if lacking := {game for warning in warnings["unexported"] for game in warning["games"]}:
-        found = f"The export lacks {counted(len(lacking), 'game')} that its accounts list or that players hold."
+        found = f"The export lacks {counted(len(lacking), 'game')} that its accounts list or that other files show."
         sure = "The statistics cover only the games that were handed over."
         yield _Point("warn", found, sure, "Ask the operator for the games that the export lacks, and scan again.")
     if accounts := warnings["accounts"]:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from fairdeal.hand import SEATS
-from fairdeal_audit.scan.rows import EVERYONE, NOBODY, PEOPLE_SIDE, Player, Roster, Rows
+from fairdeal_audit.scan.rows import EVERYONE, NOBODY, PEOPLE_SIDE, Baseline, Player, Roster, Rows
 from fairdeal_audit.scan.trials import Outcome, Trial, as_often, counts, share_at_most, too_many
 
 PONDERING = 6
@@ -68,7 +68,8 @@ def _cards_thrown(card: str, was_seen: bool, timeouts: Rows) -> Outcome | None:
 
 def on_one_player(roster: Roster) -> Iterator[Trial]:
     """A game counts once, since one lost connection causes several timeouts."""
-    seats, played, hit = _games_with_timeouts(roster)
+    seats = _seats_dealt(roster)
+    played, hit = (roster.sums(roster.player_at(seats), values) for values in (None, seats["timeouts"] > 0))
     shares, all_hit = hit / (played + _FEW_GAMES), hit.sum()
     next_worst, worst = np.argsort(shares)[-2:]
     for player, own in roster.each(seats):
@@ -80,23 +81,22 @@ def on_one_player(roster: Roster) -> Iterator[Trial]:
 
 
 def following_a_player(roster: Roster) -> Iterator[Trial]:
-    """A player's opponents, against the same people at other tables."""
-    seats, played, hit = _games_with_timeouts(roster)
+    """A player's opponents, against the same people at other tables with the same clock."""
+    seats = _seats_dealt(roster)
+    usual = Baseline(roster, seats, 0, "turn_seconds", lambda rows: [rows["timeouts"] > 0, np.ones(len(rows))])
     for player, opponents in _opponents(roster, seats):
-        numbers, which = np.unique(roster.player_at(opponents), return_inverse=True)
-        found = hit[numbers] - np.bincount(which, opponents["timeouts"] > 0)
-        count = played[numbers] - np.bincount(which)
-        elsewhere = ((found + 1) / (count + 2))[which].mean()
-        allowed = as_often(share_at_most(found, count)[which].mean(), TIMES_AS_ELSEWHERE)
-        yield Trial([player], "opponents_time_out", opponents, partial(_games_hit, elsewhere, allowed))
+        found, count = usual.apart_from(opponents)
+        elsewhere = ((found + 1) / (count + 2)).mean()
+        allowed = np.mean(1 - (1 - share_at_most(found, count)) ** TIMES_AS_ELSEWHERE)
+        yield Trial([player], "opponents_time_out", opponents, partial(_games_hit, elsewhere, float(allowed)))
 
 
-def _games_with_timeouts(roster: Roster) -> tuple[Rows, Rows, Rows]:
-    """People's seats in games that were dealt; and by player, how many they had, and in how many they timed out."""
+def _seats_dealt(roster: Roster) -> Rows:
+    """People's seats, in games that were dealt and had a clock."""
     seats = roster.rows.seats
-    seats = seats[(seats["seat"] != PEOPLE_SIDE) & (seats["round"] > 0) & (roster.player_at(seats) != NOBODY)]
-    numbers = roster.player_at(seats)
-    return seats, roster.sums(numbers), roster.sums(numbers, seats["timeouts"] > 0)
+    is_timed = (seats["round"] > 0) & (roster.rows.tables["turn_seconds"][seats["game"]] > 0)
+    dealt: Rows = seats[is_timed & (seats["seat"] != PEOPLE_SIDE) & (roster.player_at(seats) != NOBODY)]
+    return dealt
 
 
 def _games_hit(others: float, allowed: float, seats: Rows) -> Outcome:

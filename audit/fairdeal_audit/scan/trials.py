@@ -35,13 +35,17 @@ class Outcome(NamedTuple):
     events: Rows | None = None
 
 
+Test = Callable[[Rows], Outcome | None]
+"""Gives None if the rows hold nothing to test."""
+
+
 class Trial(NamedTuple):
     """`weight` is its share of the lead's false alarms, and may not depend on what the test looks at."""
 
     players: Sequence[Player]
     reason: str
     rows: Rows
-    test: Callable[[Rows], Outcome | None]
+    test: Test
     weight: float = 1
 
 

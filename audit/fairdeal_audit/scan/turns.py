@@ -32,8 +32,8 @@ class Tally:
     found: int = 0
     chance: float = 0
     event: int = 0
-    """The one that tells most: the least likely hit or, where `hits_tell` is false, the least likely miss."""
-    _surprise: float = 0
+    """The one that tells most: the least likely hit or, where `hits_tell` is false, miss, if there is one."""
+    _surprise: float = -2
 
     def add(self, event: int, found: bool, chance: float, *, hits_tell: bool = False) -> None:
         self.count += 1

@@ -51,7 +51,8 @@ def held_only_by_players(db: sqlite3.Connection, folders: Sequence[Path], *, key
     if held and has_export:
         signer = "The operator signed them" if key_named else "Name the operator's --key to check that it signed them"
         message = (
-            f"The export lacks {counted(len(held), 'game')} that players' files show. {signer}. "
+            f"The export lacks {counted(len(held), 'game')} that players' files show, or files outside any folder with "
+            f"an {ACCOUNTS_FILE}. {signer}. "
             "Games may have been left out, or the export may be of another time."
         )
         games, operators, _, files = zip(*held, strict=True)
