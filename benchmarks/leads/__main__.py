@@ -39,12 +39,12 @@ def planted(seed: int) -> Counter[tuple[str | None, int | str]]:
         for size in SIZES:
             named = [lead["players"] for lead in surveyed(games[:size])["leads"] if "group" not in lead["known_by"]]
             right = [players for players in named if {suspect.name, suspect.account} & set(players)]
-            caught[cheat.__doc__, size] = bool(right)
+            caught[cheat.__doc__, size] = int(bool(right))
             caught[cheat.__doc__, "others"] |= len(right) < len(named)
     operation.computers, operation.keenness[0] = (3,), 1e9
     games = [operation.game(number, HoldsBackTheReveal) for number in range(SIZES[1])]
     for size in SIZES[:2]:
-        caught[ALONE, size] = bool(surveyed(games[:size])["leads"])
+        caught[ALONE, size] = int(bool(surveyed(games[:size])["leads"]))
     return caught
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from benchmarks.leads.operation import FAR_BEHIND, Game
 from benchmarks.leads.players import discards_after
 from fairdeal import Move, Play, blind_1
-from fairdeal.hand import JOKER, SEATS, Round
+from fairdeal.hand import JOKER, SEATS, Round, cards_laid
 from fairdeal_audit.scan.turns import gap
 from fairdeal_audit.scan.useful_cards import is_of_use
 
@@ -64,6 +64,17 @@ class TimesOutOpponents(Cheat):
         is_useful = any(is_of_use(card, round.hands[seat]) for card in round.stock[:1])
         is_due = seat != self.suspect and round.table.must_draw(seat) and is_useful
         return super().times_out(round, seat) or (is_due and self.random.random() < 0.1)
+
+
+class TimesOutWinningMoves(Cheat):
+    """The player's opponents are timed out in a third of the turns in which they would go out"""
+
+    def times_out(self, round: Round, seat: int) -> bool:
+        if seat != self.suspect and self.random.random() < 1 / 3:
+            move = blind_1(view := round.view(seat))
+            if isinstance(move, Play) and cards_laid(move.steps) + 1 == len(view.hand) + move.take:
+                return True
+        return super().times_out(round, seat)
 
 
 class TimesOutOften(Cheat):
@@ -170,6 +181,6 @@ class SeesTheStock(ChoosesDiscards):
 
 CHEATS = (
     *(AbortsGoodHands, AbortsWhenBehind, AbortsLostRounds, HoldsBackTheReveal),
-    *(TimesOutJokers, TimesOutOpponents, TimesOutOften, TimesOutOpponentsOften),
+    *(TimesOutJokers, TimesOutOpponents, TimesOutWinningMoves, TimesOutOften, TimesOutOpponentsOften),
     *(Peeks, PeeksLater, PeeksUnderNewAccounts, PeeksLate, PeeksHalfTheTime, PeeksOnlyToBlock, Feeds, SeesTheStock),
 )

@@ -3,6 +3,8 @@
 import json
 import shutil
 
+import pytest
+
 import fairdeal
 from fairdeal.ledger import listing_of
 from fairdeal_api.store.ledger_memory import LedgerMemory
@@ -72,10 +74,12 @@ def test_a_stored_deal_goes_on_under_its_pass(tmp_path):
         assert fairdeal.verify_deal(dealer.record(), [server.key], json.dumps(kept["seen"]).encode())
 
 
-def test_a_stored_ledger_keeps_its_origin_and_its_backup_its_entries(tmp_path):
+@pytest.mark.parametrize("store", ["ledger/test-only-data/fairdeal.sqlite3", "store-7.sqlite3"])
+def test_a_stored_ledger_keeps_its_origin_and_its_backup_its_entries(tmp_path, store):
     sample = FROZEN.with_name("ledger")
     kept = json.loads((sample / "expected.json").read_bytes())
     server = Server(shutil.copytree(sample / "test-only-data", tmp_path / "data"))
+    shutil.copy(FROZEN.parent / store, server.folder / "fairdeal.sqlite3")
     seen = LedgerMemory(server.folder, kept["store"]).newest()
     with server:
         assert checkpoint_of(server).note == kept["checkpoint"]

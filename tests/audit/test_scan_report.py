@@ -58,7 +58,7 @@ def test_the_page_has_all_that_the_scan_found(scanned):
         *result["findings"][0]["games"],
         *result["verdicts"],
         "bad & worse.json",
-        "14 of the 14 tests had too little",
+        "14 of the 14 tests",
     ):
         assert words in page.text
 
@@ -73,7 +73,7 @@ def test_each_test_of_the_deal_has_a_plot_with_a_text_alternative(scanned):
 
 def test_a_lead_is_not_called_proof_and_strangers_text_stays_text(scanned):
     place = {"game": "ab" * 32, "seat": 1, "round": 2, "event": 99, "command": HOSTILE}
-    lead = LEAD | {"message": f"{HOSTILE}\u202e", "places": [place] * 8, "p": 1e-5}
+    lead = LEAD | {"message": f"{HOSTILE}\u202e", "places": [place] * 8, "p": 1e-5, "most_p": 1e-3}
     player = scanned[0]["players"][0] | {"names": [HOSTILE], "accounts": [HOSTILE], "of_accounts": 1}
     bad = {"file": HOSTILE, "verdict": "tampered", "message": HOSTILE}
     changes = {"findings": [], "leads": [lead], "bad_files": [bad] * 203, "notes": [HOSTILE], "keys": [HOSTILE]}

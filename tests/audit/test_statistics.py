@@ -181,6 +181,7 @@ def test_the_table_by_player_adds_up():
         (cheats.AbortsLostRounds, "aborts_follow_the_standings"),
         (cheats.TimesOutJokers, "timeouts_follow_the_cards"),
         (cheats.TimesOutOpponents, "timeouts_follow_the_cards"),
+        (cheats.TimesOutWinningMoves, "timeouts_follow_the_cards"),
         (cheats.TimesOutOpponentsOften, "timeouts_follow_a_player"),
         (cheats.PeeksLater, "discards_too_good"),
         (cheats.Feeds, "feeding_pair"),
@@ -282,7 +283,7 @@ def test_timeouts_are_a_lead_only_far_beyond_anyone_elses(shares, named):
     random, game = Random(1), finished() | {"names": ["a", "b", "c", "d"]}
     games = []
     for _ in range(1000):
-        timeouts = [(20, seat, None, *[(False, 0)] * 4) for seat, share in enumerate(shares) if random.random() < share]
+        timeouts = [(20, seat, None) for seat, share in enumerate(shares) if random.random() < share]
         games.append((game | {"rounds": [game["rounds"][0] | {"timeouts": timeouts}]}, {}))
     assert [lead["players"] for lead in surveyed(games)["leads"] if lead["code"] == "timeouts_on_one_player"] == named
 

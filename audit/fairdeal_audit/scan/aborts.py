@@ -21,6 +21,8 @@ LAPS = 8
 """Rounds are told apart by how many times play went round the table, up to this."""
 POINTS_STEP, MOST_AHEAD, MOST_BEHIND = 40, 4, 7
 """A standing is counted in steps of so many points, up to so many steps."""
+WEIGHT_IF_ABSENT = 0.2
+"""Few cheats would time a player out before each abort, so those trials have less of the false alarms."""
 FEWEST_LOST, MOST_WEIGHED = 3, 8
 """Of a player's tables that were aborted for want of a reveal. Each can about double what the kept decks show."""
 ALWAYS_ALLOWED, TIMES_THE_OTHERS = 0.1, 5
@@ -34,7 +36,13 @@ def following_the_deal(roster: Roster) -> Iterator[Trial]:
         stopped = rounds["game"][endings[rounds["game"]] == Ending.ABORTED]
         yield Trial([player], "aborted_rounds", rounds, partial(_aborted_rounds, stopped))
         if player in left:
-            yield Trial([player], "aborted_rounds", rounds, _only(1, partial(_aborted_rounds, left[player]["game"])))
+            yield Trial(
+                [player],
+                "aborted_rounds",
+                rounds,
+                _only(1, partial(_aborted_rounds, left[player]["game"])),
+                WEIGHT_IF_ABSENT,
+            )
         yield Trial([player], "undealt_decks", rounds, _undealt_decks)
         yield Trial([player], "exported_decks", rounds, partial(_kept_decks, endings))
 
@@ -53,7 +61,7 @@ def following_the_standings(roster: Roster) -> Iterator[Trial]:
     for player, seats in roster.each(roster.rows.seats, once_a_game=True):
         for reason, test in (("behind_at_aborts", _standings), ("race_at_aborts", _race)):
             yield Trial([player], reason, seats, partial(test, False))
-            yield Trial([player], reason, seats, _only(-1, partial(test, True)))
+            yield Trial([player], reason, seats, _only(-1, partial(test, True)), WEIGHT_IF_ABSENT)
 
 
 def _only(sign: int, test: Test) -> Test:
@@ -127,7 +135,9 @@ def _kept_decks(endings: Rows, rounds: Rows, lost: Rows | None = None) -> Outcom
     facts = counts(jokers.sum(), len(starts), cards.sum() * chance.mean(chance.jokers_in(1)))
     odds = min(sides)._replace(least_p=min(side.least_p for side in sides))
     facts |= {"lacking": "most" if sides[0].p <= sides[1].p else "fewest"}
-    return Outcome(odds, facts, rounds[:0]) if lost is None else Outcome(odds, facts | {"lost": len(lost)}, lost)
+    if lost is None:
+        return Outcome(odds, facts, rounds[:0])
+    return Outcome(odds, facts | {"lost": len(lost), "own_reveal_missing": int(lost["absent"].sum())}, lost)
 
 
 @cache

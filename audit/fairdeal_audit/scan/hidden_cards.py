@@ -10,7 +10,7 @@ from fairdeal_audit.scan.trials import Odds, Outcome, Trial, counts, share_at_mo
 
 Tail = Callable[[int, int, float], Odds]
 
-SKILL_OF_USE, SKILL_TAKEN = 0.8, 0.4
+SKILL_OF_USE, SKILL_TAKEN = 0.8, 0.65
 """The least that skill is taken to leave of the untold discards that would be of use, and that would be taken."""
 _LITTLE = 10
 """Is added to what a seat was offered by others, so that little is expected of one that few others have sat before."""

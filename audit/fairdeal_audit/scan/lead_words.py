@@ -40,16 +40,19 @@ _UNTOLD = "by {0} that the next seat's own moves gave no clue about,"
 _OF_USE = f"{{found}} were of use to it, where chance gives {{expected:.1f}}. {_PEEKING}"
 _TAKEN = f"{{found}} were taken, where what those seats take from others gives {{expected:.1f}}. {_PEEKING}"
 _LACKING = (
-    "{0} had {found} jokers where chance gives {expected:.1f}, and the games with {lacking} jokers for them are scarce."
+    "the decks, played or not, gave {0} {found} jokers where chance gives {expected:.1f}, and games with {lacking} "
+    "jokers for them are scarce."
 )
 _LEADS = {
     "aborted_rounds": "In {count} aborted rounds, {0} held {found} jokers, where rounds like them give {expected:.1f}. "
     "Someone may be stopping games by the cards.",
     "undealt_decks": "The {count} decks that aborts threw away would have dealt {0} {found} jokers, where chance gives "
     "{expected:.1f}. Only the operator could see those decks.",
-    "exported_decks": f"In {{count}} games, {_LACKING} Games may have been left out for their cards.",
-    "kept_decks": f"{{lost}} tables were aborted for want of a reveal. In the {{count}} that were dealt, {_LACKING} "
-    "An operator that holds back the last reveal can see the decks first.",
+    "exported_decks": f"In {{count}} games, {_LACKING} "
+    "Games may have been left out for their cards, or the decks picked with players' leaked seeds.",
+    "kept_decks": "{lost} tables were aborted for want of a reveal, which in {own_reveal_missing} was this player's. "
+    f"In the {{count}} that were dealt, {_LACKING} The operator, or a player who has its seeds, can see the decks and "
+    "then hold back the last reveal.",
     "behind_at_aborts": "In {count} aborted games, {0} stood on average {found_standing} the best other seat, against "
     "{expected_standing} it in all their games after as many rounds. Someone may be stopping games by the score.",
     "race_at_aborts": "In {count} rounds that were aborted once someone had opened, {0} held about {found_cards} than "
@@ -72,7 +75,9 @@ _LEADS = {
     f"use, {_SEEN}",
     "top_discard_useful": "Of {count} timeouts {whose} before the draw, {found} came when the seat could use the top "
     f"discard, {_SEEN}",
-    "first_discards_fed": "Of {count} discards by {0} before {1} had moved, {found} were of use to them, where chance "
+    "going_out": "Of {count} timeouts {whose}, {found} came when the seat could have gone out, where a usual share of "
+    "turns gives {expected:.1f}. Winning moves may have been ignored.",
+    "first_discards_fed": "Of {count} first discards of a round by {0}, {found} were of use to {1}, where chance "
     "gives {expected:.1f}. They may be telling each other their cards.",
     "discards_fed": f"Of {{count}} discards {_UNTOLD} {{found}} were taken by {{1}}, where honest play gives about "
     "{expected:.0f} at most. They may be telling each other their cards.",
@@ -93,12 +98,20 @@ def outcome_sentence(test: str, outcome: str, **figures: object) -> str:
     return f"{TITLES[test]}: {_OUTCOMES[outcome].format(**figures)}."
 
 
+def odds_sentence(lead: Json) -> str:
+    return f"Corrected for the number of tests, p = {lead['p']:.2g}. This lead takes {lead['most_p']:g} or less."
+
+
+def standing_words(behind: float) -> str:
+    return f"{counted(abs(round(behind)), 'point')} {'behind' if behind >= 0 else 'ahead of'}"
+
+
 def lead_sentence(reason: str, who: list[str], facts: Json) -> str:
     """A reason may end in `.of` or `.against`: the timeouts were the player's, or their opponents'."""
     reason, _, whose = reason.partition(".")
     words = {"whose": f"of {'the opponents of ' if whose == 'against' else ''}{who[0]}"}
     for figure in ("found", "expected"):
         size, is_more = abs(round(facts[figure])), facts[figure] >= 0
-        words[f"{figure}_standing"] = f"{counted(size, 'point')} {'behind' if is_more else 'ahead of'}"
+        words[f"{figure}_standing"] = standing_words(facts[figure])
         words[f"{figure}_cards"] = f"{counted(size, 'card')} {'more' if is_more else 'fewer'}"
     return _LEADS[reason].format(*who, **facts, **words)

@@ -11,6 +11,7 @@ from fairdeal.messages import cell, quoted, safe
 from fairdeal_audit import plots
 from fairdeal_audit.reports import counted, render_html
 from fairdeal_audit.scan.deal_words import SCOPE, setup_sentences, setup_words, watched_entries
+from fairdeal_audit.scan.lead_words import odds_sentence, standing_words
 from fairdeal_audit.scan.ledger_words import ledger_gaps, ledger_scope, ledger_status
 from fairdeal_audit.scan.player_words import (
     COLUMNS,
@@ -108,6 +109,7 @@ def html_page(result: Json, days: Days | None = None) -> str:
         expected=EXPECTED,
         place_words=_place_words,
         where=_where,
+        odds=odds_sentence,
         deal_scope=SCOPE,
         watched=watched_entries(deals),
         setups=setup_sentences(deals, len(deals["setups"])),
@@ -181,7 +183,7 @@ def _entry(item: Json) -> str:
 def _lead_entry(lead: Json) -> str:
     lines = [f"{lead['code']}: {safe(lead['message'])}"]
     if "p" in lead:
-        lines.append(f"Corrected for the number of tests, p = {lead['p']:.2g}.")
+        lines.append(odds_sentence(lead))
     if "command" in lead:
         lines += ["To see their jokers:", f"  {lead['command']}"]
     places = lead.get("places", [])
@@ -200,7 +202,8 @@ def _where(place: Json) -> str:
 def _place_words(place: Json) -> str:
     when = f"round {place['round']}" if place["round"] else "before the deal"
     seat = "" if place["seat"] is None else f", seat {place['seat']}"
-    return f"Game {place['game'][:8]}, {when}, event {place['event']}{seat}"
+    standing = f", {standing_words(place['behind'])} the best other seat" if "behind" in place else ""
+    return f"Game {place['game'][:8]}, {when}, event {place['event']}{seat}{standing}"
 
 
 def _plot(name: str, test: Json) -> str:

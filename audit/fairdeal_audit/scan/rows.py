@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fairdeal.core import Json
 from fairdeal.hand import JOKER, SEATS
 from fairdeal_audit.scan.facts import Hands
-from fairdeal_audit.scan.turns import RACE_STEPS, TALLIES
+from fairdeal_audit.scan.turns import RACE_STEPS, TALLIES, Timeout
 
 Rows = NDArray[Any]
 
@@ -48,9 +48,7 @@ ROUND = np.dtype(
     ]
 )
 """A side in a round, or in a deck that an abort threw away. From `turns` on, it is `SeatCounts`."""
-TIMEOUT = np.dtype(
-    [*_PLACE, ("event", "u2"), ("was_seen", "?"), *((name, _CARD) for name in ("joker", "useful", "feeds", "discard"))]
-)
+TIMEOUT = np.dtype([*_PLACE, ("event", "u2"), ("was_seen", "?"), *((name, _CARD) for name in Timeout._fields[3:])])
 _NO_PLAY = (0, 0, 0, 0, 0, *[(0, 0, 0, 0)] * len(TALLIES))
 
 

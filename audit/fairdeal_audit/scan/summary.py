@@ -159,7 +159,7 @@ def _records(result: Json, *, is_clean: bool) -> Iterator[_Point]:
     sure = f"{verified:,} of {counted(records, 'record')} {'is' if verified == 1 else 'are'} verified."
     statuses = [test["status"] for test in (*result["tests"], *result["deal"].values())]
     if (too_few := statuses.count("too_few")) and not has_only_deals(result):
-        sure += f" {too_few} of the {len(statuses)} tests had too little to go on."
+        sure += f" {too_few} of the {len(statuses)} tests, for leads and of the deal, had too little to go on."
     sure += " A quiet scan does not show that nobody cheated." if is_clean else ""
     if not result["keys"]:
         yield _Point("calm", found, sure, "Scan again with --key, from where players get the operator's key.")

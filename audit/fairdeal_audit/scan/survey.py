@@ -15,14 +15,14 @@ from fairdeal_audit.scan.trials import Finding, Lead, judged
 
 LEADS = (
     Lead("aborts_follow_the_deal", 0.001, aborts.following_the_deal, "aborts", is_of_tables=True),
-    Lead("timeouts_on_one_player", 0.0005, timeouts.on_one_player, "games, or too many timeouts all round,"),
+    Lead("timeouts_on_one_player", 0.00025, timeouts.on_one_player, "games, or too many timeouts all round,"),
     Lead("feeding_pair", 0.0005, hidden_cards.feeding, "games with the same neighbours"),
     Lead("discards_too_good", 0.0005, hidden_cards.discards),
     Lead("draws_too_good", 0.0005, hidden_cards.draws),
     Lead("timeouts_follow_the_cards", 0.0005, timeouts.following_the_cards, "timeouts"),
-    Lead("timeouts_follow_a_player", 0.0005, timeouts.following_a_player, "games with the same opponents"),
+    Lead("timeouts_follow_a_player", 0.00025, timeouts.following_a_player, "games with the same opponents"),
     Lead("aborts_before_the_deal", 0.003, aborts.before_the_deal, "such aborts", is_of_tables=True),
-    Lead("aborts_follow_the_standings", 0.0005, aborts.following_the_standings, "aborts", is_of_tables=True),
+    Lead("aborts_follow_the_standings", 0.001, aborts.following_the_standings, "aborts", is_of_tables=True),
     Lead("aborts_follow_a_player", 0.0005, aborts.following_a_player, "games apart", is_of_tables=True),
 )
 """With the four tests of the deal, their false alarms add up to 0.01."""
@@ -83,6 +83,7 @@ class Survey:
             "games": list(dict.fromkeys(place["game"] for place in places)),
             "places": places,
             "p": float(p),
+            "most_p": lead.false_alarms,
             **outcome.facts,
             "message": f"{sentence} {sureness}",
         }
@@ -96,6 +97,8 @@ class Survey:
             seat = None if row["seat"] == PEOPLE_SIDE else int(row["seat"])
             game = self._rows.game_id(int(row["game"]))
             place = {"game": game, "seat": seat, "round": int(round) or None, "event": int(event)}
+            if finding.trial.reason == "behind_at_aborts":
+                place["behind"] = int(row["behind"][row["scored"] - 1])
             if place not in places:
                 places.append(place)
         return places

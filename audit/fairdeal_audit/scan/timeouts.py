@@ -19,14 +19,16 @@ TIMES_AS_ELSEWHERE = 3
 _FEW_GAMES = 5
 """Are added to each player's before the next worst is picked, so that one bad evening does not make them that."""
 
+_BEFORE, _AFTER = False, True
 _CARDS = {
-    "next_card_joker": ("joker", False),
-    "next_card_useful": ("useful", False),
-    "drawn_card_joker": ("joker", True),
-    "drawn_card_useful": ("useful", True),
-    "top_discard_useful": ("discard", False),
+    "next_card_joker": ("joker", [_BEFORE], 1),
+    "next_card_useful": ("useful", [_BEFORE], 1),
+    "drawn_card_joker": ("joker", [_AFTER], PONDERING),
+    "drawn_card_useful": ("useful", [_AFTER], PONDERING),
+    "top_discard_useful": ("discard", [_BEFORE], PONDERING),
+    "going_out": ("goes_out", [_BEFORE, _AFTER], PONDERING),
 }
-"""By reason: what is asked of each timeout, and whether of those after the draw or of those before it."""
+"""By reason: what is asked of each timeout, whether of those before the draw or after it, and what is allowed."""
 
 
 def following_the_cards(roster: Roster) -> Iterator[Trial]:
@@ -39,10 +41,10 @@ def following_the_cards(roster: Roster) -> Iterator[Trial]:
     ]
     for whose, players in groups:
         for player, rows in players:
-            for reason, (card, was_seen) in _CARDS.items():
-                yield Trial([player], f"{reason}.{whose}", rows, partial(_cards_thrown, card, was_seen))
+            for reason, asked in _CARDS.items():
+                yield Trial([player], f"{reason}.{whose}", rows, partial(_cards_thrown, *asked))
     for player, rows in roster.each(timeouts, roster.player_at(timeouts, 1)):
-        yield Trial([player], "next_card_feeds", rows, partial(_cards_thrown, "feeds", False))
+        yield Trial([player], "next_card_feeds", rows, partial(_cards_thrown, "feeds", [_BEFORE], 1))
 
 
 def _opponents(roster: Roster, rows: Rows) -> Iterator[tuple[Player, Rows]]:
@@ -54,13 +56,12 @@ def _opponents(roster: Roster, rows: Rows) -> Iterator[tuple[Player, Rows]]:
         yield player, rows[np.sort(places)]
 
 
-def _cards_thrown(card: str, was_seen: bool, timeouts: Rows) -> Outcome | None:
+def _cards_thrown(card: str, when: list[bool], times: int, timeouts: Rows) -> Outcome | None:
     """Nobody at the table can know the next card, so its chances are exact. A card in sight is allowed for."""
-    timeouts = timeouts[timeouts["was_seen"] == was_seen]
+    timeouts = timeouts[np.isin(timeouts["was_seen"], when)]
     if not len(timeouts):
         return None
     hits, chances = timeouts[timeouts[card]["found"]], timeouts[card]["chance"].astype(float)
-    times = PONDERING if was_seen or card == "discard" else 1
     allowed = times * chances / (1 + (times - 1) * chances)
     odds = too_many(len(hits), len(timeouts), allowed.mean())
     return Outcome(odds, counts(len(hits), len(timeouts), chances.sum()), hits, hits["event"])

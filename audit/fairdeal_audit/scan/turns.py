@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from fairdeal import DECK, Play
+from fairdeal import DECK, Play, blind_1
 from fairdeal.core import Json
-from fairdeal.hand import HAND_SIZE, JOKER, SEATS, Round
+from fairdeal.hand import HAND_SIZE, JOKER, SEATS, Round, cards_laid
 from fairdeal_audit.scan.useful_cards import BITS, addable_to, chance_of_use, is_of_use, related_to, useful_to
 
 RACE_STEP, RACE_STEPS = 4, 7
 """The race to go out is a side's cards in hand, less the fewest that another seat holds, in steps of four cards."""
+GOING_OUT = 0.04
+"""A round lasts about 25 turns, and one of them goes out."""
 LATE = 4
 """A discard is late in the round once the next seat has opened, or has had this many turns."""
 TALLIES = ("draws", "regrets", "first", "of_use", "of_use_late", "took", "took_late")
@@ -78,6 +80,8 @@ class Timeout(NamedTuple):
     """Of use to the next seat."""
     discard: tuple[bool, float]
     """Of the top discard instead: whether the player could have used it."""
+    goes_out: tuple[bool, float]
+    """Whether `blind-1` would have gone out in this turn, and the usual share of such turns."""
 
 
 class Turns:
@@ -135,14 +139,21 @@ class Turns:
         table, hands = self._table, self.cards.hands
         self.seats[seat].timeouts += 1
         if table.first_turn:  # the card was dealt, and tells nothing
-            self.timeouts.append(Timeout(n, seat, None, *[(False, 0.0)] * 4))
+            self.timeouts.append(Timeout(n, seat, None, *[(False, 0.0)] * 5))
             return
+        goes_out = self._goes_out(seat)
         if not (was_seen := table.drawn):
             self.cards.draw(seat)
+            goes_out = goes_out or self._goes_out(seat)
         in_melds = useful_to(hands[seat][:-1])
         useful = in_melds | (addable_to(table.melds) if table.opened[seat] else 0)
         cards = self._drawn(0), self._drawn(useful), self._drawn(useful_to(hands[_next(seat)]))
-        self.timeouts.append(Timeout(n, seat, was_seen, *cards, _among(table.discards[-1], DECK, in_melds, True)))
+        discard = _among(table.discards[-1], DECK, in_melds, True)
+        self.timeouts.append(Timeout(n, seat, was_seen, *cards, discard, (goes_out, GOING_OUT)))
+
+    def _goes_out(self, seat: int) -> bool:
+        move = blind_1(view := self.cards.view(seat))
+        return isinstance(move, Play) and cards_laid(move.steps) + 1 == len(view.hand) + move.take
 
     def _answer(self, n: int, seat: int, take: bool) -> None:
         giver = self.seats[seat - 1]
