@@ -12,7 +12,7 @@ from time import monotonic
 from scipy.special import betaincinv
 
 from benchmarks.leads.cheats import CHEATS, HoldsBackTheReveal
-from benchmarks.leads.operation import Operation, surveyed
+from benchmarks.leads.operation import Operation, Played, surveyed
 
 SIZES = (50, 100, 200, 300)
 PLAYERS = 12
@@ -20,9 +20,18 @@ PLAYERS = 12
 ALONE = "The last reveal is held back likewise, where the player is alone with computers"
 
 
-def honest(games: int, seed: int) -> Counter[str]:
+def honest(size: int, seed: int) -> dict[int, Counter[str]]:
+    """By the size of scan: the whole operation's alarms, and the sum of those of each hundred of its games."""
+    games = list(map(Operation(seed).game, range(size)))
+    return {
+        part: sum((alarms(games[first : first + part]) for first in range(0, size, part)), Counter[str]())
+        for part in {100, size}
+    }
+
+
+def alarms(games: list[Played]) -> Counter[str]:
     """An unusual test of the deal counts as a lead."""
-    results = surveyed(map(Operation(seed).game, range(games)))
+    results = surveyed(games)
     raised = {f"{lead['code']} ({lead['reason']})" for lead in results["leads"]}
     raised |= {name for name, test in results["deal"].items() if test["status"] == "unusual"}
     is_borderline = any(test["borderline"] for test in [*results["tests"], *results["deal"].values()])
@@ -50,16 +59,17 @@ def planted(seed: int) -> Counter[tuple[str | None, int | str]]:
 
 def false_alarms(games: int, seeds: range, minutes: float) -> None:
     """Operations are counted in order until the time is up, so stopping favours no outcome."""
-    raised, stop = Counter[str](), monotonic() + 60 * minutes
+    by_size, stop = {100: Counter[str](), games: Counter[str]()}, monotonic() + 60 * minutes
     with Pool() as pool:
-        for scan in pool.imap(partial(honest, games), seeds):
-            raised += scan
+        for operation in pool.imap(partial(honest, games), seeds):
+            for size, raised in operation.items():
+                by_size[size] += raised
             if monotonic() > stop:
                 break
-    scans, leads = raised.pop("scans"), raised.pop("any lead", 0)
-    bound = betaincinv(leads + 1, scans - leads, 0.95)
-    print(f"Of {scans} honest operations of {games} games, {leads} raised a lead: under {bound:.2%}, at 95% confidence")
-    print(dict(raised.most_common()))
+    for size, raised in by_size.items():
+        scans, leads = raised.pop("scans"), raised.pop("any lead", 0)
+        bound = f": under {betaincinv(leads + 1, scans - leads, 0.95):.2%}, at 95% confidence" * (size == games)
+        print(f"Of {scans} honest scans of {size} games, {leads} raised a lead{bound}", dict(raised.most_common()))
 
 
 def power(seeds: range) -> None:
