@@ -15,7 +15,7 @@ from fairdeal.verification import HandExamination, examine_either
 from fairdeal_audit import chance
 from fairdeal_audit.scan import deal_tests, survey
 from fairdeal_audit.scan.facts import Ending, game_facts, hands
-from fairdeal_audit.scan.useful_cards import BITS, addable_to, chance_of_use, is_of_use
+from fairdeal_audit.scan.useful_cards import BITS, Pile, addable_to, bits_of, chance_of_use, is_of_use, useful_to
 from tests.support.conformance import CONFORMANCE
 from tests.support.games import SeededGame
 
@@ -75,6 +75,17 @@ def test_a_card_is_of_use_to_just_the_pairs_that_the_rules_let_it_join():
         low, middle, high = sorted(cards, key=RANK.get)
         expected = is_meld("set", cards) or is_meld("run", [low, middle, high]) or is_meld("run", [middle, high, low])
         assert {is_of_use(card, {*cards, "JK"} - {card}) for card in cards} == {expected}, cards
+
+
+def test_a_piles_share_of_useful_cards_is_what_counting_gives():
+    random = Random(1)
+    for _ in range(30):
+        cards = random.sample(DECK, 60)
+        hand, pile = cards[:14], Pile(cards := cards[14:])
+        while cards:
+            useful = [card == "JK" or is_of_use(card, hand) for card in cards]
+            assert pile.pick(cards[-1], useful_to(bits_of(hand))) == (useful[-1], sum(useful) / len(cards))
+            pile.remove(cards.pop())
 
 
 def test_what_can_be_added_to_melds():

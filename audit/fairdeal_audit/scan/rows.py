@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ SCORED, ABORTED, UNDEALT = range(3)
 NOBODY = 0
 """The player's number of a computer's or an empty seat."""
 
+_PARTS = 8
 _TALLY = [("count", "u1"), ("found", "u1"), ("chance", "f2"), ("event", "u2")]
 """Its chance has three digits, so add them up as `float`."""
 _CARD = [("found", "?"), ("chance", "f4")]
@@ -229,9 +231,10 @@ class Baseline:
 
 
 def grouped(rows: Rows, keys: Rows) -> Iterator[tuple[int, Rows]]:
-    """Each key but 0, with its rows in their order."""
-    [order] = np.nonzero(keys)
-    order = order[np.argsort(keys[order], kind="stable")]
-    found, starts = np.unique(keys[order], return_index=True)
-    for key, start, stop in zip(found, starts, [*starts[1:], len(order)], strict=False):
-        yield int(key), rows[order[start:stop]]
+    """Each key but 0, with its rows in their order. They are sorted in parts, to save memory."""
+    for low, high in pairwise(np.linspace(0, int(keys.max(initial=0)), _PARTS + 1).round().astype(keys.dtype)):
+        [order] = np.nonzero((keys > low) & (keys <= high))
+        order = order[np.argsort(keys[order], kind="stable")]
+        found, starts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
+        for key, start, size in zip(found, starts, sizes, strict=True):
+            yield int(key), rows[order[start : start + size]]

@@ -66,6 +66,9 @@ _UPGRADES = (
     """,
 )
 
+_SMALL_CACHES = "PRAGMA cache_size = -500; PRAGMA temp.cache_size = -500;"
+"""In kilobytes. The system keeps the pages too, outside a scan's own memory."""
+
 _THIS_RUN = """
     CREATE TEMP TABLE files (name BLOB PRIMARY KEY, accounts, digest BLOB, verdict, findings) WITHOUT ROWID;
     CREATE TEMP TABLE histories (result INTEGER PRIMARY KEY, verdict, is_sound);
@@ -95,7 +98,7 @@ def scan_state(
         path, db = None, sqlite3.connect("")
     try:
         with closing(db):
-            db.executescript(tables + _THIS_RUN)
+            db.executescript(_SMALL_CACHES + tables + _THIS_RUN)
             for done in range(db.execute("PRAGMA user_version").fetchone()[0], len(_UPGRADES)):
                 db.executescript(f"BEGIN; {_UPGRADES[done]} PRAGMA user_version = {done + 1}; COMMIT;")
             yield db

@@ -2,13 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import NamedTuple
 
 from fairdeal import DECK, Play, blind_1
 from fairdeal.core import Json
 from fairdeal.hand import HAND_SIZE, JOKER, SEATS, Round, cards_laid
-from fairdeal_audit.scan.useful_cards import BITS, addable_to, chance_of_use, is_of_use, related_to, useful_to
+from fairdeal_audit.scan.useful_cards import (
+    BITS,
+    Pile,
+    addable_to,
+    bits_of,
+    chance_of_use,
+    is_of_use,
+    related_to,
+    useful_to,
+)
 
 RACE_STEP, RACE_STEPS = 4, 7
 """The race to go out is a side's cards in hand, less the fewest that another seat holds, in steps of four cards."""
@@ -24,6 +32,7 @@ TALLIES = ("draws", "regrets", "first", "of_use", "of_use_late", "took", "took_l
 Then the later discards that were **untold**, being unlike any card that the next seat had shown no use for: those
 `of_use` to it while it was not open, and those that it `took`. For `took`, a chance only weighs one against another.
 """
+_DECK = Pile(DECK)
 
 
 @dataclass(slots=True)
@@ -95,6 +104,7 @@ class Turns:
         """By side, where it now stands in the race. It starts when the first seat opens."""
         self.race_turns = [[0] * RACE_STEPS for _ in sides]
         """By side, how many turns began with it at each step."""
+        self._stock = Pile(cards.stock)
         self._told = [0 for _ in SEATS]
         """By seat, the cards that anyone could guess it has no use for."""
         self._offered = False
@@ -106,14 +116,16 @@ class Turns:
     def add(self, n: int, event: Json) -> None:
         seat, kind = event["seat"], event["type"]
         if kind == "draw":
-            self.cards.draw(seat)
+            self._draw(seat)
             if "sig" in event:
-                self._draw(n, seat)
+                self._count_draw(n, seat)
             return
         if kind == "timeout":
             self._time_out(n, seat)
         else:
             self._answer(n, seat, event["take"])
+        if self._table.drawn:
+            self._stock.remove(self.cards.newest_card)
         self.cards.play(seat, Play(event["discard"], event.get("steps", ()), event.get("take", False)))
         self.seats[seat].turns += 1
         self._offered, self._untold = kind == "play", None
@@ -124,16 +136,20 @@ class Turns:
         for turns, step in zip(self.race_turns, self.race, strict=False):
             turns[step] += 1
 
-    def _draw(self, n: int, seat: int) -> None:
-        held, tallies = self.cards.hands[seat][:-1], self.seats[seat].tallies
-        useful = useful_to(held)
-        tallies["draws"].add(n, *self._drawn(useful), hits_tell=True)
-        if lost := useful_to([*held, self._thrown[seat]]) & ~useful & related_to(self._thrown[seat]):
-            tallies["regrets"].add(n, *self._drawn(lost, or_joker=False))
+    def _draw(self, seat: int) -> None:
+        """The card stays in `_stock` until the turn ends, for its chance to be worked out."""
+        is_rebuilt = not self._table.stock
+        self.cards.draw(seat)
+        if is_rebuilt:
+            self._stock = Pile([self.cards.newest_card, *self.cards.stock])
 
-    def _drawn(self, wanted: int, *, or_joker: bool = True) -> tuple[bool, float]:
-        """Whether the card just drawn is one of these, and the share of such cards that the stock had."""
-        return _among(self.cards.newest_card, [self.cards.newest_card, *self.cards.stock], wanted, or_joker)
+    def _count_draw(self, n: int, seat: int) -> None:
+        card, thrown, tallies = self.cards.newest_card, self._thrown[seat], self.seats[seat].tallies
+        held = bits_of(self.cards.hands[seat][:-1])
+        useful = useful_to(held)
+        tallies["draws"].add(n, *self._stock.pick(card, useful), hits_tell=True)
+        if lost := useful_to(held | BITS[thrown]) & ~useful & related_to(thrown):
+            tallies["regrets"].add(n, *self._stock.pick(card, lost, or_joker=False))
 
     def _time_out(self, n: int, seat: int) -> None:
         table, hands = self._table, self.cards.hands
@@ -143,13 +159,14 @@ class Turns:
             return
         goes_out = self._goes_out(seat)
         if not (was_seen := table.drawn):
-            self.cards.draw(seat)
+            self._draw(seat)
             goes_out = goes_out or self._goes_out(seat)
-        in_melds = useful_to(hands[seat][:-1])
+        in_melds = useful_to(bits_of(hands[seat][:-1]))
         useful = in_melds | (addable_to(table.melds) if table.opened[seat] else 0)
-        cards = self._drawn(0), self._drawn(useful), self._drawn(useful_to(hands[_next(seat)]))
-        discard = _among(table.discards[-1], DECK, in_melds, True)
-        self.timeouts.append(Timeout(n, seat, was_seen, *cards, discard, (goes_out, GOING_OUT)))
+        to_next = useful_to(bits_of(hands[_next(seat)]))
+        joker, of_use, feeds = (self._stock.pick(self.cards.newest_card, wanted) for wanted in (0, useful, to_next))
+        discard = _DECK.pick(table.discards[-1], in_melds)
+        self.timeouts.append(Timeout(n, seat, was_seen, joker, of_use, feeds, discard, (goes_out, GOING_OUT)))
 
     def _goes_out(self, seat: int) -> bool:
         move = blind_1(view := self.cards.view(seat))
@@ -174,8 +191,10 @@ class Turns:
         if card == JOKER or BITS[card] & self._told[taker] or self._table.rebuilds or self._table.finish:
             return
         is_first = not self.seats[taker].turns
-        hidden = (other for other in SEATS if other != seat and not (is_first and self.seats[other].turns))
-        unseen = [*self.cards.stock, *chain(*(hands[other] for other in hidden))]
+        unseen = self.cards.stock
+        for other in SEATS:
+            if other != seat and not (is_first and self.seats[other].turns):
+                unseen += hands[other]
         chance = chance_of_use(card, unseen, min(HAND_SIZE, len(unseen)))
         when = "_late" if self._table.opened[taker] or self.seats[taker].turns >= LATE else ""
         self._untold = None if is_first else (tallies[f"took{when}"], n, chance)
@@ -188,14 +207,8 @@ class Turns:
 
 def gap(by_seat: Sequence[int], side: Sequence[int]) -> int:
     """The lowest of a side's figures, less the lowest of the other seats'. Lower is better, in points and in cards."""
-    return min(by_seat[seat] for seat in side) - min(by_seat[seat] for seat in SEATS if seat not in side)
+    return min([by_seat[seat] for seat in side]) - min([by_seat[seat] for seat in SEATS if seat not in side])
 
 
 def _next(seat: int) -> int:
     return (seat + 1) % len(SEATS)
-
-
-def _among(card: str, cards: Sequence[str], wanted: int, or_joker: bool) -> tuple[bool, float]:
-    """Whether the card is wanted, and the share of the cards that are."""
-    hits = len([other for other in cards if BITS[other] & wanted]) + or_joker * cards.count(JOKER)
-    return bool(BITS[card] & wanted) or (or_joker and card == JOKER), hits / len(cards)

@@ -20,15 +20,16 @@ BITS = {JOKER: 0} | {
     card: sum(1 << _SUIT_BITS * SUITS.index(card[1]) + place for place in _PLACES if card_at(place, card[1]) == card)
     for card in RANK
 }
+_HIGH_ACES = sum(1 << _SUIT_BITS * suit + HIGH_ACE for suit in range(len(SUITS)))
+_LOWEST_BIT = {card: bits & -bits for card, bits in BITS.items()}
 
 
 def bits_of(cards: Iterable[str]) -> int:
     return sum(map(BITS.__getitem__, set(cards)))
 
 
-def useful_to(hand: Iterable[str]) -> int:
-    """The cards that are of use to this hand. Bits that are no card's may be set too."""
-    held = bits_of(hand)
+def useful_to(held: int) -> int:
+    """The cards that are of use to a hand that holds these. Bits that are no card's may be set too."""
     in_runs = (held << 1 & held << 2) | (held << 1 & held >> 1) | (held >> 1 & held >> 2)
     twice = held | held << 4 * _SUIT_BITS
     second, third, fourth = twice >> _SUIT_BITS, twice >> 2 * _SUIT_BITS, twice >> 3 * _SUIT_BITS
@@ -36,7 +37,29 @@ def useful_to(hand: Iterable[str]) -> int:
 
 
 def is_of_use(card: str, hand: Iterable[str]) -> bool:
-    return bool(BITS[card] & useful_to(hand))
+    return bool(BITS[card] & useful_to(bits_of(hand)))
+
+
+class Pile:
+    """Cards in no order, of which it is quick to ask how many are wanted."""
+
+    def __init__(self, cards: Sequence[str]) -> None:
+        self._size, self._jokers, self._once, self._twice = len(cards), cards.count(JOKER), 0, 0
+        for card in cards:
+            self._twice |= self._once & _LOWEST_BIT[card]
+            self._once |= _LOWEST_BIT[card]
+
+    def remove(self, card: str) -> None:
+        self._size -= 1
+        self._jokers -= card == JOKER
+        self._once &= self._twice | ~_LOWEST_BIT[card]
+        self._twice &= ~_LOWEST_BIT[card]
+
+    def pick(self, card: str, wanted: int, *, or_joker: bool = True) -> tuple[bool, float]:
+        """Whether this card of the pile is wanted, and the share of the pile that is."""
+        wanted |= (wanted & _HIGH_ACES) >> HIGH_ACE - LOW_ACE
+        hits = (wanted & self._once).bit_count() + (wanted & self._twice).bit_count() + or_joker * self._jokers
+        return bool(BITS[card] & wanted) or (or_joker and card == JOKER), hits / self._size
 
 
 def addable_to(melds: Iterable[Meld]) -> int:
