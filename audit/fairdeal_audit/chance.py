@@ -5,7 +5,7 @@ from functools import cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import signal, stats
+from scipy import stats
 
 from fairdeal import DECK
 from fairdeal.hand import JOKER
@@ -13,6 +13,7 @@ from fairdeal.hand import JOKER
 Distribution = NDArray[np.float64]
 
 JOKERS = DECK.count(JOKER)
+NEGLIGIBLE = 1e-40
 _MOST_PICKED_FROM = 200
 
 
@@ -27,16 +28,16 @@ def jokers_over(deals: Mapping[int, int]) -> Distribution:
     return total(repeated(jokers_in(cards), times) for cards, times in deals.items())
 
 
-def total(parts: Iterable[Distribution]) -> Distribution:
-    """Of the sum of independent counts."""
-    return reduce(_added, parts, np.ones(1))
+def total(parts: Iterable[Distribution], length: int | None = None) -> Distribution:
+    """Of the sum of independent counts. With `length`, only its first items are worked out."""
+    return reduce(lambda one, other: _added(one, other)[:length], parts, np.ones(1))
 
 
-def repeated(one: Distribution, times: int) -> Distribution:
+def repeated(one: Distribution, times: int, length: int | None = None) -> Distribution:
     if times < 2:
         return one if times else np.ones(1)
-    half = repeated(one, times // 2)
-    return total([half, half, one] if times % 2 else [half, half])
+    half = repeated(one, times // 2, length)
+    return total([half, half, one] if times % 2 else [half, half], length)
 
 
 def picked(values: Sequence[int], count: int) -> Distribution:
@@ -54,10 +55,10 @@ def mean(distribution: Distribution) -> float:
     return float(distribution @ np.arange(len(distribution)))
 
 
-def deviations(distribution: Distribution, observed: int) -> float:
-    """How many standard deviations a count is above the mean."""
-    average = mean(distribution)
-    variance = float(distribution @ (np.arange(len(distribution)) - average) ** 2)
+def deviations(observed: int, *parts: tuple[Distribution, int]) -> float:
+    """How many standard deviations a sum is above its mean. It has so many counts of each distribution."""
+    average = sum(times * mean(one) for one, times in parts)
+    variance = sum(times * float(one @ (np.arange(len(one)) - mean(one)) ** 2) for one, times in parts)
     return float((observed - average) / variance**0.5) if variance > 0 else 0
 
 
@@ -67,5 +68,10 @@ def two_sided(distribution: Distribution, observed: int) -> float:
 
 
 def _added(one: Distribution, other: Distribution) -> Distribution:
-    """Long arrays go through an FFT, whose rounding hides chances below about 1e-13."""
-    return np.array(signal.convolve(one, other)).clip(min=0)
+    """A long distribution is nearly all negligible ends, so only what lies between those is worked on."""
+    added = np.zeros(len(one) + len(other) - 1)
+    first, second = np.flatnonzero(one > NEGLIGIBLE), np.flatnonzero(other > NEGLIGIBLE)
+    if len(first) and len(second):
+        middle = np.convolve(one[first[0] : first[-1] + 1], other[second[0] : second[-1] + 1])
+        added[first[0] + second[0] :][: len(middle)] = middle
+    return added

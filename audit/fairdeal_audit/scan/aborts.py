@@ -32,7 +32,7 @@ ALWAYS_ALLOWED, TIMES_THE_OTHERS = 0.1, 5
 def following_the_deal(roster: Roster) -> Iterator[Trial]:
     endings, seats = roster.rows.tables["ending"], roster.rows.seats
     left = dict(roster.each(seats[seats["absent"]], once_a_game=True))
-    for player, rounds in roster.each(roster.rows.rounds, once_a_game=True):
+    for player, rounds in roster.each(roster.rows.deals, once_a_game=True):
         stopped = rounds["game"][endings[rounds["game"]] == Ending.ABORTED]
         yield Trial([player], "aborted_rounds", rounds, partial(_aborted_rounds, stopped))
         if player in left:
@@ -51,7 +51,7 @@ def before_the_deal(roster: Roster) -> Iterator[Trial]:
     """The decks that such an abort hides can never be seen, but those that were let through can."""
     rows = roster.rows
     lost = dict(roster.each(rows.seats[rows.seats["ending"] == Ending.NO_REVEAL], once_a_game=True))
-    for player, rounds in roster.each(rows.rounds, once_a_game=True):
+    for player, rounds in roster.each(rows.deals, once_a_game=True):
         if len(tables := lost.get(player, ())) >= FEWEST_LOST:
             test = partial(_kept_decks, rows.tables["ending"], lost=lost[player])
             yield Trial([player], "kept_decks", rounds, test, 2 ** min(len(tables), MOST_WEIGHED))
@@ -128,10 +128,10 @@ def _kept_decks(endings: Rows, rounds: Rows, lost: Rows | None = None) -> Outcom
     sides = []
     for is_rich in (True, False):
         marks = {kind: _marks(*kind, is_rich) for kind in kinds}
-        chances = chance.total(chance.repeated(marks[kind][1], len(games)) for kind, games in kinds.items())
+        parts = [(marks[kind][1], len(games)) for kind, games in kinds.items()]
         found = sum(int(marks[kind][0][games].sum()) for kind, games in kinds.items())
-        p = min(1.0, 2 * float(chances[: found + 1].sum()))
-        sides.append(Odds(p, 2 * float(chances[0]), -chance.deviations(chances, found)))
+        at_most = chance.total((chance.repeated(*part, found + 1) for part in parts), found + 1)
+        sides.append(Odds(min(1.0, 2 * float(at_most.sum())), 2 * float(at_most[0]), -chance.deviations(found, *parts)))
     facts = counts(jokers.sum(), len(starts), cards.sum() * chance.mean(chance.jokers_in(1)))
     odds = min(sides)._replace(least_p=min(side.least_p for side in sides))
     facts |= {"lacking": "most" if sides[0].p <= sides[1].p else "fewest"}

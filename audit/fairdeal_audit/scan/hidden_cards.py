@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from fairdeal_audit.scan.rows import NOBODY, PEOPLE_SIDE, Baseline, Roster, Rows, grouped
+from fairdeal_audit.scan.rows import NOBODY, Baseline, Roster, Rows, grouped
 from fairdeal_audit.scan.trials import Odds, Outcome, Trial, counts, share_at_most, too_few, too_many
 
 Tail = Callable[[int, int, float], Odds]
@@ -91,16 +91,25 @@ def feeding(roster: Roster) -> Iterator[Trial]:
     rounds = roster.rows.rounds
     givers, takers = roster.player_at(rounds), roster.player_at(rounds, 1)
     taken, offered = (roster.sums(takers, _untold(rounds, figure)) for figure in ("found", "count"))
-    is_pair = (givers != NOBODY) & (takers != NOBODY) & (rounds["seat"] != PEOPLE_SIDE)
-    is_pair &= (roster.is_tested[givers] | roster.is_tested[takers]) & (givers != takers)
-    for key, own in grouped(rounds, np.where(is_pair, givers.astype(np.int64) * len(roster.players) + takers, 0)):
-        if (count := _untold(own, "count").sum()) >= FEWEST_DISCARDS:
-            giver, taker = divmod(key, len(roster.players))
-            from_others = share_at_most(taken[taker] - _untold(own, "found").sum(), offered[taker] - count)
-            test = partial(_fed, float(np.clip(TIMES_FROM_OTHERS * from_others, FLOOR, CEILING)))
-            pair = [roster.players[giver], roster.players[taker]]
-            yield Trial(pair, "discards_fed", own, test)
-            yield Trial(pair, "first_discards_fed", own, partial(_exactly, "first", too_many))
+    is_pair = (takers != NOBODY) & (givers != takers)
+    for giver, taker, own in _pairs(roster, rounds, givers * is_pair):
+        if not roster.is_tested[[giver, taker]].any():
+            continue
+        count = _untold(own, "count").sum()
+        from_others = share_at_most(taken[taker] - _untold(own, "found").sum(), offered[taker] - count)
+        test = partial(_fed, float(np.clip(TIMES_FROM_OTHERS * from_others, FLOOR, CEILING)))
+        pair = [roster.players[giver], roster.players[taker]]
+        yield Trial(pair, "discards_fed", own, test)
+        yield Trial(pair, "first_discards_fed", own, partial(_exactly, "first", too_many))
+
+
+def _pairs(roster: Roster, rounds: Rows, givers: Rows) -> Iterator[tuple[int, int, Rows]]:
+    """Those with enough untold discards between them."""
+    for giver, given in grouped(rounds, givers):
+        takers = roster.player_at(given, 1)
+        found, which = np.unique(takers, return_inverse=True)
+        for taker in found[np.bincount(which, _untold(given, "count")) >= FEWEST_DISCARDS]:
+            yield giver, int(taker), given[takers == taker]
 
 
 def _fed(allowed: float, rounds: Rows) -> Outcome:

@@ -99,7 +99,8 @@ def outcome_sentence(test: str, outcome: str, **figures: object) -> str:
 
 
 def odds_sentence(lead: Json) -> str:
-    return f"Corrected for the number of tests, p = {lead['p']:.2g}. This lead takes {lead['most_p']:g} or less."
+    p = "is under 1e-30" if lead["p"] < 1e-30 else f"= {lead['p']:.2g}"
+    return f"Corrected for the number of tests, p {p}. It is a lead at {lead['most_p']:g} or less."
 
 
 def standing_words(behind: float) -> str:

@@ -33,8 +33,8 @@ def player_table(roster: Roster, identities: Identities) -> list[Json]:
 
 def _columns(roster: Roster, seats: Rows, games: Rows) -> Iterator[tuple[Rows, Rows]]:
     rounds, in_games = roster.rows.rounds, roster.player_at(seats)
-    is_played = (rounds["state"] != UNDEALT) & (rounds["seat"] != PEOPLE_SIDE)
-    own, takers = (np.where(is_played, roster.player_at(rounds, step), NOBODY) for step in (0, 1))
+    own, takers, deals = roster.player_at(rounds), roster.player_at(rounds, 1), roster.rows.deals
+    dealt_to = np.where((deals["state"] != UNDEALT) & (deals["seat"] != PEOPLE_SIDE), roster.player_at(deals), NOBODY)
 
     def like_everyone(found: Rows, chances: Rows) -> tuple[Rows, Rows]:
         return found, chances * found[NOBODY + 1 :].sum() / max(1, chances[NOBODY + 1 :].sum())
@@ -45,6 +45,7 @@ def _columns(roster: Roster, seats: Rows, games: Rows) -> Iterator[tuple[Rows, R
     was_dealt = seats["round"] > 0
     yield like_everyone(roster.sums(in_games, is_aborted & was_dealt), roster.sums(in_games, was_dealt))
     yield like_everyone(roster.sums(own, rounds["timeouts"]), roster.sums(own, rounds["turns"]))
-    yield roster.sums(own, rounds["jokers"]), roster.sums(own, rounds["cards"]) * chance.mean(chance.jokers_in(1))
+    cards = roster.sums(dealt_to, deals["cards"])
+    yield roster.sums(dealt_to, deals["jokers"]), cards * chance.mean(chance.jokers_in(1))
     for side in (own, takers):
         yield like_everyone(roster.sums(side, rounds["taken"]), roster.sums(side, rounds["offered"]))

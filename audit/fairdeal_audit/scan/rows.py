@@ -1,7 +1,7 @@
 """Keeps every game's facts as rows of NumPy arrays, about a kilobyte a game, and groups the rows by player."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ SCORED, ABORTED, UNDEALT = range(3)
 NOBODY = 0
 """The player's number of a computer's or an empty seat."""
 
-_PARTS = 8
+_PART, _PARTS = 10_000, 8
 _TALLY = [("count", "u1"), ("found", "u1"), ("chance", "f2"), ("event", "u2")]
 """Its chance has three digits, so add them up as `float`."""
 _CARD = [("found", "?"), ("chance", "f4")]
@@ -39,19 +39,19 @@ SEAT = np.dtype(
         *(("race", "i1"), ("race_turns", "u2", RACE_STEPS)),  # `race` is -1 unless an abort came during one
     ]
 )
-"""A side in a game."""
+"""A side in a game: a person, or the people together."""
+DEAL = np.dtype([*_PLACE, *((name, "u1") for name in ("state", "cards", "jokers", "laps"))])
+"""A side's cards in a round, or in a deck that an abort threw away."""
 ROUND = np.dtype(
     [
         *_PLACE,
-        *(("state", "u1"), ("cards", "u1"), ("jokers", "u1"), ("laps", "u1")),
         *((name, "u1") for name in ("turns", "timeouts", "offered", "taken")),
         ("last_taken", "u2"),
         *((name, _TALLY) for name in TALLIES),
     ]
 )
-"""A side in a round, or in a deck that an abort threw away. From `turns` on, it is `SeatCounts`."""
+"""A seat's play in a round, as `SeatCounts` has it."""
 TIMEOUT = np.dtype([*_PLACE, ("event", "u2"), ("was_seen", "?"), *((name, _CARD) for name in Timeout._fields[3:])])
-_NO_PLAY = (0, 0, 0, 0, 0, *[(0, 0, 0, 0)] * len(TALLIES))
 
 
 class Player(NamedTuple):
@@ -70,7 +70,7 @@ class GameRows:
 
     def __init__(self) -> None:
         self._ids, self._seats, self._rounds, self._timeouts, self._seating = (bytearray() for _ in range(5))
-        self._tables = bytearray()
+        self._tables, self._deals = bytearray(), bytearray()
         self.signatures: dict[tuple[str, str | None], int] = {}
         """Each signed name with the account that it was listed under, numbered from 2."""
 
@@ -84,19 +84,21 @@ class GameRows:
         ]
         self._seating += np.array([*seating, len(sides) > PEOPLE_SIDE], np.int32).tobytes()
         self._tables += np.array((facts["ending"], facts["opening"], facts["turn_seconds"]), TABLE).tobytes()
-        self._seats += np.array([_seat_row(game, side, facts) for side in range(len(sides))], SEAT).tobytes()
-        rounds: list[tuple[object, ...]] = []
-        timeouts: list[tuple[object, ...]] = []
+        peopled = [side for side in range(len(sides)) if side == PEOPLE_SIDE or seating[side] != NOBODY]
+        self._seats += np.array([_seat_row(game, side, facts) for side in peopled], SEAT).tobytes()
+        deals, rounds, timeouts = [], [], []
         for number, (round, hands) in enumerate(zip(facts["rounds"] + facts["unplayed"], dealt, strict=True), 1):
             state = UNDEALT if "turns" not in round else ABORTED if round["aborted"] else SCORED
-            for side, seats in enumerate(sides):
-                cards = sum((hands[seat] for seat in seats), ())
-                play: Sequence[Any] = round["seats"][side] if state != UNDEALT and side != PEOPLE_SIDE else _NO_PLAY
-                deal = state, len(cards), cards.count(JOKER), round.get("turns", 0) // len(SEATS)
-                rounds.append((game, side, number, *deal, *play[:5], *map(tuple, play[5:])))
+            laps = round.get("turns", 0) // len(SEATS)
+            for side in peopled:
+                cards = sum((hands[seat] for seat in sides[side]), ())
+                deals.append((game, side, number, state, len(cards), cards.count(JOKER), laps))
+            for seat, play in enumerate(round.get("seats", ())):
+                rounds.append((game, seat, number, *play[:5], *map(tuple, play[5:])))
             for event, seat, was_seen, *cards_thrown in round.get("timeouts", ()):
                 if was_seen is not None:
                     timeouts.append((game, seat, number, event, was_seen, *map(tuple, cards_thrown)))
+        self._deals += np.array(deals, DEAL).tobytes()
         self._rounds += np.array(rounds, ROUND).tobytes()
         self._timeouts += np.array(timeouts, TIMEOUT).tobytes()
 
@@ -110,6 +112,10 @@ class GameRows:
     @property
     def seats(self) -> Rows:
         return np.frombuffer(self._seats, SEAT)
+
+    @property
+    def deals(self) -> Rows:
+        return np.frombuffer(self._deals, DEAL)
 
     @property
     def rounds(self) -> Rows:
@@ -178,8 +184,7 @@ class Roster:
 
     def player_at(self, rows: Rows, step: int = 0) -> Rows:
         """The number of each row's player, or of the one who sits so many seats after."""
-        numbers: Rows = self.seating[rows["game"], (rows["seat"] + step) % len(SEATS) if step else rows["seat"]]
-        return numbers
+        return _in_parts(rows, lambda part: self.seating[part["game"], _seat_after(part["seat"], step)])
 
     def each(
         self, rows: Rows, numbers: Rows | None = None, *, once_a_game: bool = False
@@ -189,9 +194,10 @@ class Roster:
         `once_a_game` leaves out any further seat that a player has at the same table.
         """
         if numbers is None:
-            numbers = (self._first_seats() if once_a_game else self.seating)[rows["game"], rows["seat"]]
-        for number, group in grouped(rows, np.where(self.is_tested[numbers], numbers, NOBODY)):
-            yield self.players[number], group
+            numbers = self._first_seats()[rows["game"], rows["seat"]] if once_a_game else self.player_at(rows)
+        for number, group in grouped(rows, numbers):
+            if self.is_tested[number]:
+                yield self.players[number], group
 
     def _first_seats(self) -> Rows:
         seating: Rows = self.seating.copy()
@@ -201,7 +207,7 @@ class Roster:
 
     def sums(self, numbers: Rows, values: Rows | None = None) -> Rows:
         """By player's number, the sum of their values, or else their count."""
-        return np.bincount(numbers, values, len(self.players))
+        return _sums(numbers, values, len(self.players))
 
 
 class Baseline:
@@ -212,10 +218,9 @@ class Baseline:
 
     def __init__(self, roster: Roster, rows: Rows, step: int, rule: str, figures: Callable[[Rows], list[Rows]]) -> None:
         self._roster, self._step, self._rule, self._figures = roster, step, roster.rows.tables[rule], figures
-        keys = self._keys_of(rows)
-        self._keys = np.unique(keys)
-        which = self._keys.searchsorted(keys)
-        self._totals = [np.bincount(which, figure) for figure in figures(rows)]
+        self._keys = np.unique(_in_parts(rows, lambda part: np.unique(self._keys_of(part))))
+        which = _in_parts(rows, lambda part: self._keys.searchsorted(self._keys_of(part)).astype(np.int32))
+        self._totals = [_sums(which, figure, len(self._keys)) for figure in figures(rows)]
 
     def apart_from(self, rows: Rows) -> list[Rows]:
         """Each figure, for each of these rows: its person's sum under the same rule, over all the other rows."""
@@ -228,6 +233,23 @@ class Baseline:
     def _keys_of(self, rows: Rows) -> Rows:
         keys: Rows = self._roster.player_at(rows, self._step).astype(np.int64) << 32 | self._rule[rows["game"]]
         return keys
+
+
+def _seat_after(seats: Rows, step: int) -> Rows:
+    return (seats + step) % len(SEATS) if step else seats
+
+
+def _in_parts(rows: Rows, function: Callable[[Rows], Rows]) -> Rows:
+    """NumPy widens indexes and weights to eight bytes each, so a long array is taken a part at a time."""
+    return np.concatenate(list(map(function, np.array_split(rows, 1 + len(rows) // _PART))))
+
+
+def _sums(numbers: Rows, values: Rows | None, size: int) -> Rows:
+    sums = np.zeros(size)
+    for start in range(0, len(numbers), _PART):
+        part = slice(start, start + _PART)
+        sums += np.bincount(numbers[part], None if values is None else values[part], size)
+    return sums
 
 
 def grouped(rows: Rows, keys: Rows) -> Iterator[tuple[int, Rows]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from fairdeal.core import Json
 from fairdeal_audit.reports import counted
+from fairdeal_audit.scan.lead_words import TITLES
 from fairdeal_audit.scan.ledger_words import ledger_gaps, ledger_headline, ledger_status
 
 WARNINGS = {
@@ -116,7 +117,8 @@ def _leads(result: Json) -> Iterator[_Point]:
     if leads := all_leads(result):
         yield _Point(
             "warn",
-            f"Found {counted(len(leads), 'lead')}, which {'is' if len(leads) == 1 else 'are'} not proof.",
+            f"Found {counted(len(leads), 'lead')}, which {'is' if len(leads) == 1 else 'are'} not proof. "
+            f"{_titles(leads)}",
             "A lead is a pattern that honest play gives in about 1 scan of 100 at most. It can have an innocent cause.",
             "Keep the export, and read the rounds that each lead names. To confirm one, scan games that were played "
             "later. Tell whoever runs the service, and accuse no player on a lead alone.",
@@ -124,10 +126,15 @@ def _leads(result: Json) -> Iterator[_Point]:
     if borderline := all_borderline(result):
         yield _Point(
             "calm",
-            f"{counted(len(borderline), 'result')} {'is' if len(borderline) == 1 else 'are'} borderline.",
+            f"{counted(len(borderline), 'result')} {'is' if len(borderline) == 1 else 'are'} borderline. "
+            f"{_titles(borderline)}",
             "A borderline result falls short of a lead, and several honest scans in 100 have one.",
             "Scan later games by themselves, and see whether the borderline result comes back.",
         )
+
+
+def _titles(leads: list[Json]) -> str:
+    return f"Look at: {'; '.join(dict.fromkeys(TITLES[lead['code']].lower() for lead in leads))}."
 
 
 def _export(result: Json, warnings: dict[str, list[Json]]) -> Iterator[_Point]:
@@ -160,7 +167,7 @@ def _records(result: Json, *, is_clean: bool) -> Iterator[_Point]:
     statuses = [test["status"] for test in (*result["tests"], *result["deal"].values())]
     if (too_few := statuses.count("too_few")) and not has_only_deals(result):
         sure += f" {too_few} of the {len(statuses)} tests, for leads and of the deal, had too little to go on."
-    sure += " A quiet scan does not show that nobody cheated." if is_clean else ""
+    sure += " A quiet scan does not show that nobody cheated." if is_clean and not all_leads(result) else ""
     if not result["keys"]:
         yield _Point("calm", found, sure, "Scan again with --key, from where players get the operator's key.")
         return

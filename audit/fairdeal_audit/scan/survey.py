@@ -42,7 +42,7 @@ class Survey:
 
     def results(self) -> Json:
         """`tests` says of each kind of lead whether it was `raised`, `clear` or had `too_few` games."""
-        identities = Identities(self._rows)
+        deal, identities = self._deal.results(), Identities(self._rows)
         rosters = identities.rosters()
         everyone = {player for player in rosters[0].players if player.known_by != "group"}
         leads, borderline, tests = [], [], []
@@ -58,7 +58,7 @@ class Survey:
             "leads": leads,
             "borderline": borderline,
             "tests": tests,
-            "deal": self._deal.results(),
+            "deal": deal,
             "players": player_table(rosters[0], identities),
             "warnings": identities.warnings(),
         }

@@ -15,7 +15,7 @@ BORDERLINE = 0.01
 """A corrected p from a lead's own bar up to this is reported, and is not a lead."""
 
 _LEAST_SURE = 1e-10
-"""Below this a p may be rounding, so trials are ranked by their standard deviations instead."""
+"""Below this a p may be nothing but 0, so trials are ranked by their standard deviations instead."""
 
 
 class Odds(NamedTuple):
@@ -130,7 +130,7 @@ def _deviations(found: int, count: int, share: float) -> float:
 def either_way(found: int, chances: chance.Distribution) -> Odds:
     """Of a count whose whole distribution is known."""
     least_p = min(chance.two_sided(chances, int(extreme)) for extreme in np.flatnonzero(chances)[[0, -1]])
-    return Odds(chance.two_sided(chances, found), least_p, abs(chance.deviations(chances, found)))
+    return Odds(chance.two_sided(chances, found), least_p, abs(chance.deviations(found, (chances, 1))))
 
 
 def counts(found: float, count: int, expected: float) -> Json:
