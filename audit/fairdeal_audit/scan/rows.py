@@ -69,8 +69,8 @@ class GameRows:
     """`add` every game, and only then read the arrays. Games are numbered in that order."""
 
     def __init__(self) -> None:
-        self._ids, self._seats, self._rounds, self._timeouts, self._seating = (bytearray() for _ in range(5))
-        self._tables, self._deals = bytearray(), bytearray()
+        self._ids, self._seating, self._tables, self._seats = (bytearray() for _ in range(4))
+        self._deals, self._rounds, self._timeouts = (bytearray() for _ in range(3))
         self.signatures: dict[tuple[str, str | None], int] = {}
         """Each signed name with the account that it was listed under, numbered from 2."""
 
@@ -150,15 +150,9 @@ def _seat_row(game: int, side: int, facts: Json) -> tuple[object, ...]:
         for event, seat, *_ in round["timeouts"]
         if seat == side
     ]
+    is_absent = set(facts["sides"][side]) <= set(facts["absent"])
     return (
-        *(
-            game,
-            side,
-            len(rounds),
-            facts["last_event"],
-            facts["ending"],
-            set(facts["sides"][side]) <= set(facts["absent"]),
-        ),
+        *(game, side, len(rounds), facts["last_event"], facts["ending"], is_absent),
         *(side in facts["winners"], len(facts["winners"])),
         *(len(timeouts), min(timeouts, default=(0, 0))),
         *(len(behind), behind + [0] * (MOST_ROUNDS - len(behind)), race, race_turns),
