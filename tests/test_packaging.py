@@ -30,6 +30,6 @@ def test_a_wheel_built_from_the_sdist_runs_the_demo_elsewhere(tmp_path):
     assert json.loads(report)["verdict"] == "verified"
     record = "out/record.json", "--key", "out/operator.pub"
     assert run(commands / "fairdeal-audit", "explain", *record, "--round", "1", cwd=tmp_path).startswith("VERIFIED")
-    reply = "--claim", "out/record.json", "--out", "reply.html", "--lang", "ar"
+    reply = "--claim", "out/receipts.json", "--out", "reply.html", "--lang", "ar"
     run(commands / "fairdeal-audit", "dispute", *record, *reply, cwd=tmp_path)
     assert "متطابقان" in (tmp_path / "reply.html").read_text("utf-8")

@@ -55,7 +55,7 @@ def _run(argv: Sequence[str]) -> int:
         add("--key", action="append", default=[], metavar="KEY_OR_FILE", help="an operator's key; may be repeated")
         add("--json", action="store_true", help="print one JSON object")
         if name != "ledger":  # which is public, and takes its server as an argument
-            add("--server", metavar="URL", help="read from this server, with the operator's token")
+            add("--server", metavar="URL", help="read from this server, with its support-token")
             add(
                 "--token-file", type=Path, metavar="FILE", help="holds the token (default: the variable FAIRDEAL_TOKEN)"
             )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,13 +11,17 @@ from pathlib import Path
 
 from fairdeal import OperatorClient, Report, console
 from fairdeal.client.fetching import record_source
+from fairdeal.client.http import PATIENCE
 from fairdeal.core import Json
 from fairdeal.files import write_atomically
 from fairdeal.inputs.files import Source, is_file, read_token
 from fairdeal.inputs.games import linked_server, named_server, read_game
 from fairdeal.inputs.links import read_link
-from fairdeal.inputs.text import BadInput
+from fairdeal.inputs.text import BadInput, ascii_digits, visible
 from fairdeal.messages import quoted
+
+AT_A_PROMPT = 3.0
+"""The seconds for which someone at a prompt waits on a server that does not answer."""
 
 
 class CommandError(Exception):
@@ -32,8 +37,18 @@ def add_record_argument(parser: ArgumentParser) -> None:
     parser.add_argument("record", metavar="RECORD", help="a record's file, a link to a game, or with --server its id")
 
 
+def id_prefix(typed: str) -> str | None:
+    """The start of a game's id, as reports and the checking page show it, unless a file has that name."""
+    digits = "".join(ascii_digits(visible(typed)).lower().split()).strip("\"'“”«».…")
+    return digits if re.fullmatch("[0-9a-f]{8,63}", digits) and not is_file(typed) else None
+
+
 def named_record(call: Namespace) -> Source:
     """A record is public, so fetching it needs no token. A player's link says which game, and --server where it is."""
+    if id_prefix(call.record):
+        raise CommandError(
+            "that is only part of a game's id: an id has 64 digits, and fairdeal-audit find gives it whole"
+        )
     text, saw = read_link(call.record)
     with suppress(BadInput):  # with no id or no token, one cannot be taken for the other
         if not is_file(call.record) and read_game(text) == _token(call).lower():
@@ -52,10 +67,15 @@ def deal_file(report: Report) -> str | None:
     return kinds.get(report.findings[0].reason) if report.verdict == "unreadable" else None
 
 
-def operator_client(call: Namespace) -> OperatorClient:
+def operator_client(call: Namespace, patience: float = PATIENCE) -> OperatorClient:
     try:
-        return OperatorClient(named_server(call.server), _token(call), allow_http=call.allow_http)
+        return OperatorClient(named_server(call.server), _token(call), allow_http=call.allow_http, patience=patience)
     except ValueError as error:
+        if isinstance(error, BadInput) and error.reason in ("no_token", "bad_token"):
+            raise CommandError(
+                "this needs the read-only token, which is the one word in the server's support-token file: "
+                "give that file to --token-file, or set FAIRDEAL_TOKEN"
+            ) from None
         raise CommandError(str(error)) from None
 
 

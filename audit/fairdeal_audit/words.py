@@ -13,8 +13,8 @@ from fairdeal.messages import Formatter, catalogue
 from fairdeal_audit.reports import clock
 
 
-def add_language_argument(parser: ArgumentParser, about: str = "the report's language") -> None:
-    parser.add_argument("--lang", choices=("ar", "en"), default="en", help=f"{about} (default: en)")
+def add_language_argument(parser: ArgumentParser, about: str = "the report's language", default: str = "en") -> None:
+    parser.add_argument("--lang", choices=("ar", "en"), default=default, help=f"{about} (default: {default})")
 
 
 class Phrases:

@@ -135,3 +135,11 @@ def test_a_wrong_site_or_proof_path_is_a_clear_error(game, tmp_path, capsys):
     for more in (["--site", "javascript:alert(1)"], ["--proof", record]):
         assert main(["dispute", record, "--claim", record, *more]) == 2
         assert more[0] in capsys.readouterr().err
+
+
+def test_another_games_file_is_not_called_tampered(game, dispute):
+    found = dispute(game.file(), started(8, key=game.key).file(0))
+    assert (found["status"], found["verdict"]) == (1, "tampered")
+    assert found["text"].startswith("DIFFERENT GAMES:")
+    assert "--key" not in found["text"]
+    assert "Check --key" in dispute(game.file(), started(7).file(0))["text"]

@@ -78,6 +78,16 @@ def test_a_live_round_shows_only_what_lay_face_up(explain):
     assert json.loads(done.stdout)["at"]["opening"]["could_open"] is None
 
 
+def test_a_round_with_no_score_gives_the_totals_before_it(game, explain):
+    dealt = [event["n"] for event in game.events if event["type"] == "deal"][1]
+    totals = next(event["totals"] for event in game.events if event["type"] == "score")
+    abort = {"type": "abort", "at": game.now, "reason": "closing", "seeds": game.seeds[1:]}
+    for ending, language in (([], "en"), ([abort], "ar")):
+        record = resealed([*game.events[: dealt + 1], *ending], game.key)
+        lines = explain(game, "--round", 2, "--lang", language, record=record).stdout.splitlines()
+        assert [int(line.rpartition(":")[2].replace("\u200e", "")) for line in lines[-4:]] == totals
+
+
 def test_timeouts_and_stand_ins_are_told(explain):
     game = SeededGame(4, RULES).start().play(moves=1)
     game.time_out()

@@ -7,9 +7,11 @@ from datetime import UTC, datetime
 import pytest
 
 from fairdeal import Client, Engine, OperatorClient, Rules
+from fairdeal.client.http import PATIENCE
 from fairdeal_audit.command import CommandError
 from fairdeal_audit.find.span import read_span, read_zone
-from tests.audit.calls import call
+from tests.audit.calls import call, saved
+from tests.support.forgery import forked, resealed
 from tests.support.games import SeededGame
 from tests.support.server import Server
 
@@ -29,14 +31,16 @@ def span(day=None, since=None, until=None, zone="Asia/Riyadh"):
     "day",
     [
         *("2026-12-28", "٢٠٢٦/١٢/٢٨", "\u200f٢٨\u200f/١٢\u200f/٢٠٢٦ م", "12/28/2026", "28.12.2026", "20261228"),
-        *("Dec 28th, 2026", "28 ديسمبر 2026", " Yesterday", "امس", "2026–12–28."),
+        *("Dec 28th, 2026", "28 ديسمبر 2026", " Yesterday", "امس", "2026–12–28.", "Dec 28", "٢٨ ديسمبر", "28/12"),
     ],
 )
 def test_a_day_however_it_is_typed(day):
     assert span(day) == (at("2026-12-27T21:00Z"), at("2026-12-28T21:00Z"))
 
 
-@pytest.mark.parametrize("zone", ["asia/riyadh", "Riyadh", "+03:00", "+3", "UTC+3", "gmt +٠٣٠٠"])
+@pytest.mark.parametrize(
+    "zone", ["asia/riyadh", "Riyadh", "+03:00", "+3", "UTC+3", "gmt +٠٣٠٠", "KSA", "الرياض", "توقيت مكه"]
+)
 def test_a_zone_however_it_is_typed(zone):
     assert span("today", zone=zone)[0] == at("2026-12-28T21:00Z")
 
@@ -47,6 +51,7 @@ def test_a_zone_however_it_is_typed(zone):
         ({"day": "2026-10-25", "zone": "Europe/London"}, "2026-10-24T23:00Z", "2026-10-26T00:00Z"),
         ({"day": "2026-04-24", "zone": "Africa/Cairo"}, "2026-04-23T22:00Z", "2026-04-24T21:00Z"),
         ({"day": "2026-01-01", "zone": "-03:30"}, "2026-01-01T03:30Z", "2026-01-02T03:30Z"),
+        ({"since": "Feb 1", "until": "Jan 1"}, "2026-01-31T21:00Z", "2027-01-01T21:00Z"),
         ({"since": "2026-12-01", "until": "2026-12-01"}, "2026-11-30T21:00Z", "2026-12-01T21:00Z"),
         ({"since": "yesterday 6:30 pm", "until": "أمس ٢٤:٠٠"}, "2026-12-28T15:30Z", "2026-12-28T21:00Z"),
         (
@@ -77,7 +82,8 @@ def test_spans_follow_the_zones_clocks(asked, since, until):
         ({"since": "today 25:00"}, "no such time"),
         ({"since": "1790000000"}, "seconds"),
         ({"zone": "Asia/Riyad"}, "such as Asia/Riyadh"),
-        ({"zone": "AST"}, "not one time zone"),
+        ({"zone": "AST"}, "not one time zone, since such abbreviations are ambiguous: .* Asia/Riyadh"),
+        ({"day": "3/4"}, "two ways"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(asked, words):
@@ -140,9 +146,21 @@ def test_the_printed_command_writes_the_reply(export, tmp_path):
     for words in ("Times are in UTC-05:00", "Only the export's word", "<- this player", "1 game that no file holds"):
         assert words in text
     assert "\u202e" not in text
-    [command] = [shlex.split(line) for line in text.splitlines() if "fairdeal-audit reply" in line]
-    reply = json.loads(call(*command[1:], "--no-luck", "--json", cwd=tmp_path).stdout)
+    aborted, ended, _, _ = [shlex.split(line) for line in text.splitlines() if "fairdeal-audit reply" in line]
+    assert ended[ended.index("--lang") + 1] == "ar"
+    reply = json.loads(call(*ended[1:], "--no-luck", "--json", cwd=tmp_path).stdout)
     assert (reply["game"], reply["number"], reply["seat"]) == (export[1][1].engine.game, 2, 2)
+    assert json.loads(call(*aborted[1:], "--no-luck", "--json", cwd=tmp_path).stdout)["untold"] == "aborted"
+
+
+def test_a_table_that_was_never_dealt_gets_a_reply_in_the_language_asked_for(export, tmp_path):
+    game = export[1][1]
+    abort = {"type": "abort", "at": game.now, "reason": "closing", "seeds": game.seeds}
+    joined = next(event["n"] for event in game.events if event["type"] == "join")
+    saved(tmp_path / "game.json", resealed([*game.events[: joined + 1], abort], KEY))
+    [found] = find(tmp_path, "--name", "أحمد", "--lang", "en")["games"]
+    assert "Round 1 was never dealt" in call(*shlex.split(found["commands"][0])[1:], cwd=tmp_path).stdout
+    assert "a game of 3 rounds" in call("find", tmp_path, "--name", "أحمد", "--round", 4).stdout
 
 
 def test_an_edited_record_gives_no_score_and_a_fork_is_not_verified(export, tmp_path):
@@ -154,7 +172,11 @@ def test_an_edited_record_gives_no_score_and_a_fork_is_not_verified(export, tmp_
     (tmp_path / "game.json").write_bytes(game.file())
     other = stopped(opened_at(2, "2026-12-27T23:59:50+03:00", "أحمد", 2), "2026-12-28T01:00+03:00")
     (tmp_path / "other.json").write_bytes(other.file())
-    assert [game["verdict"] for game in find(tmp_path, "--name", "أحمد", "--key", KEY.public)["games"]] == ["violation"]
+    for _ in ("as two records", "as a fork file"):
+        [found] = find(tmp_path, "--name", "أحمد", "--key", KEY.public)["games"]
+        assert (found["verdict"], found["totals"], found["rounds"]) == ("violation", None, [])
+        assert found["commands"] == [f"fairdeal-audit scan {tmp_path} --key {KEY.public} --forks ."]
+        saved(tmp_path / "other.json", forked(json.loads(game.file()), json.loads(other.file())))
 
 
 @pytest.mark.parametrize(
@@ -200,5 +222,11 @@ def test_a_server_and_its_export_agree_and_luck_fetches_one_players_games(tmp_pa
             assert served | {"source": "folder"} == exported
             assert len(served["games"]) == count
         done = call("luck", *sources[0], "--account", "007", "--jobs", 1, "--state", tmp_path / "state", "--json")
+        for wrong in (b"a" * 64, b"two words"):
+            refused = call("find", "--name", "Sara", *sources[0][:3], saved(tmp_path / "wrong", wrong))
+            assert (refused.returncode, "support-token" in refused.stderr) == (2, True)
+        assert "find gives it whole" in call("reply", table.game[:8], "--round", 1, "--seat", 1, *sources[0]).stderr
+        assert call("find", "--name", "Sara", *sources[0]).returncode == 0
+    assert call("find", "--name", "Sara", *sources[0], timeout=PATIENCE / 2).returncode == 2
     luck = json.loads(done.stdout)
     assert (luck["games"], luck["verdicts"]["unconfirmed"], luck["games_without_accounts"]) == (2, 3, 0)

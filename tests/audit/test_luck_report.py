@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
@@ -11,9 +12,11 @@ from fairdeal import Engine, Rules
 from fairdeal.hand import JOKER
 from fairdeal.messages import ENGLISH, catalogue
 from fairdeal_audit import luck as command
+from fairdeal_audit.find.commands import source_for_a_page
 from fairdeal_audit.luck.measures import Deal, luck
 from fairdeal_audit.luck.names import doubtful_names
-from fairdeal_audit.luck.recent import luck_sentences
+from fairdeal_audit.luck.opening import headline
+from fairdeal_audit.luck.words import LuckWords
 from tests.audit.calls import call
 from tests.audit.test_luck import run
 from tests.support.games import SeededGame
@@ -22,7 +25,7 @@ KEY = SeededGame().key
 
 
 @pytest.mark.parametrize(
-    ("jokers", "conclusion", "headline"),
+    ("jokers", "conclusion", "words"),
     [
         ([1, 0] * 20, "ordinary", "within what chance gives: 20 jokers"),
         ([1, 0, 0, 0] * 10, "ordinary", "borderline: 10 jokers in 40 deals"),
@@ -31,10 +34,10 @@ KEY = SeededGame().key
         ([0] * 8, "too_few", "borderline: 0 jokers in 8 deals"),
     ],
 )
-def test_a_far_tail_is_borderline_and_keeps_its_conclusion(jokers, conclusion, headline):
+def test_a_far_tail_is_borderline_and_keeps_its_conclusion(jokers, conclusion, words):
     result = luck([Deal(14, count, 51, place % 5 == 0) for place, count in enumerate(jokers)])
     assert result["conclusion"] == conclusion
-    assert headline in luck_sentences(result, ENGLISH)[0]
+    assert words in headline(result, LuckWords(ENGLISH))
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +93,12 @@ def test_an_arabic_report_has_no_english_but_its_commands(export, tmp_path):
     assert str(export) not in page
     shown = re.sub(r"<(style|pre)\b.*?</\1>|<[^>]*>", "", page, flags=re.DOTALL)
     assert not re.findall("[A-Za-z]+", shown + re.sub("fairdeal-audit .*", "", text))
+
+
+def test_a_pages_commands_name_the_server_that_was_used_and_no_local_file():
+    asked = Namespace(server="https://tables.example/verify", allow_http=False, token_file="/home/me/token")
+    expected = "--server https://tables.example --token-file support-token --key operator.pub"
+    assert source_for_a_page(asked) == expected.split()
 
 
 def test_both_languages_have_every_phrase():

@@ -144,6 +144,7 @@ def test_a_round_that_was_never_dealt_is_said_to_be_so(game, ask):
     assert "Round 2 was never dealt" in ask(aborted(game, events), round=2).chat
     assert "Round 2 had not been dealt" in ask(resealed(events, game.key), round=2).chat
     assert "stops at a fault before it" in ask(aborted(game, with_early_timeout(game)), round=2).chat
+    assert "Our record of your game stops before its end. Nothing is wrong" in ask(resealed(events, game.key)).chat
     assert "cards cannot be shown" in ask(resealed(events, game.key)).chat
 
 
@@ -175,17 +176,30 @@ def test_every_tenth_conformance_file_gets_its_own_verdict_or_a_clear_error(tmp_
 
 
 def test_an_export_gives_the_game_and_the_luck_of_the_seats_account(game, tmp_path):
-    export, other = tmp_path / "games", SeededGame(2, RULES, key=game.key).start().play()
+    export, other = tmp_path / "games", SeededGame(2, RULES, key=game.key)
+    other.names[2] = game.names[0]
+    other.start().play()
     export.mkdir()
     file = saved(export / f"{game.engine.game}.json", game.file())
     saved(export / f"{other.engine.game}.json", other.file())
     (export / "accounts.csv").write_text(f"game,seat,account\n{game.engine.game},0,u1\n{other.engine.game},2,u1\n")
     asked = ("--round", 1, "--seat", 0, "--key", game.key.public)
     hands = [round.hands[seat] for one, seat in ((game, 0), (other, 2)) for round in one.verify().rounds]
-    for source in ([file], [game.engine.game, "--folder", export]):
+    for source in ([file], [game.engine.game, "--folder", export], [f"{game.engine.game[:8]}…", "--folder", export]):
         done = replied(tmp_path, *source, *asked)
         assert f"you got {sum(hand.count('JK') for hand in hands)} jokers in 6 deals" in done.chat
         assert "Which games were listed as yours" in done.text
+    listed = (export / "accounts.csv").read_text()
+    (export / "accounts.csv").write_text(listed.replace(",2,u1", ",1,u1"))
+    done = replied(tmp_path, file, *asked)
+    assert ("luck" in done.chat + done.text, "may be someone else's" in done.advice) == (False, True)
+    (export / "accounts.csv").write_text(f"{listed}{'a' * 64},0,u1\n")
+    done = replied(tmp_path, file, *asked)
+    assert "One game that is listed as yours is missing" in done.chat
+    assert "1 game that no file holds" in done.advice
+    saved(export / "side.json", aborted(other, other.events[:20]))
+    assert "One of your recent games is left out" in replied(tmp_path, file, *asked).chat
+    (export / "side.json").unlink()
     saved(export / f"{other.engine.game}.json", edited(other))
     assert "One of your recent games is left out" in replied(tmp_path, file, *asked).chat
     assert "luck" not in replied(tmp_path, file, *asked, "--no-luck").chat
@@ -193,6 +207,18 @@ def test_an_export_gives_the_game_and_the_luck_of_the_seats_account(game, tmp_pa
     saved(file, aborted(game, with_early_timeout(game)))
     assert not REASSURING.search(replied(tmp_path, file, *asked).page)
     assert "2 different copies" in replied(tmp_path, game.engine.game, "--folder", export, *asked).advice
+
+
+def test_one_side_of_a_fork_gets_no_reply_beside_the_other(game, ask, tmp_path):
+    (folder := tmp_path / "games").mkdir()
+    saved(folder / "earlier.json", resealed(up_to_the_timeout(game), game.key))
+    assert ask(game.file(), "--folder", folder, "--no-luck").status == 0
+    side = aborted(game, up_to_the_timeout(game))
+    for other in (side, forked(json.loads(game.file()), side)):
+        saved(folder / "other.json", other)
+        done = ask(game.file(), "--folder", folder, "--no-luck")
+        assert (done.status, done.chat, done.page) == (2, "", "")
+        assert f"fairdeal-audit scan {tmp_path / 'r.json'} {folder} --key" in done.advice
 
 
 def test_arabic_has_no_english(game, ask, tmp_path, capsys):

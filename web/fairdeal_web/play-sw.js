@@ -2,7 +2,7 @@
 const worker = /** @type {any} */ (self);
 const FILES = ["play", "play.webmanifest", "play-192.png", "play-512.png"];
 const PREFIX = `fairdeal ${worker.registration.scope} `;
-const TABLE_HASH = "sha256-U8Me8PhCsgR95NuL6GUWYpns5LbtBKdMMgA8EtK02as=";
+const TABLE_HASH = "sha256-Ch3WxJRlcr6jWiKRnvDN0qJmtgp95//Hh/p3gjxNO2k=";
 const CACHE = PREFIX + TABLE_HASH;
 
 worker.addEventListener("install", (/** @type {any} */ event) => {

@@ -113,7 +113,8 @@ def admit_operator(*, or_support: bool = False) -> None:
     if is_operator():
         return
     if not bears("bearer", host().vault.support_token):
-        raise ProblemError("bad_token", "send the operator's token, from api-token, as Authorization: Bearer TOKEN")
+        which = "the read-only token, from support-token, or the operator's" if or_support else "the operator's token"
+        raise ProblemError("bad_token", f"send {which}, from api-token, as Authorization: Bearer TOKEN")
     _spend("support")
     g.trusted = True
     if not or_support:

@@ -8,7 +8,6 @@ from fairdeal import Fault, ServiceError
 from fairdeal.console import EXIT_STATUS
 from fairdeal.core import Json
 from fairdeal.hand import SEATS
-from fairdeal.hand.events import check_event
 from fairdeal.inputs.files import STANDARD_INPUT, Source, Unavailable
 from fairdeal.inputs.games import linked_server, named_server, without_secrets
 from fairdeal.inputs.links import SenderSaw, read_link
@@ -16,6 +15,7 @@ from fairdeal.inputs.records import check
 from fairdeal.inputs.text import BadInput
 from fairdeal.messages import quoted
 from fairdeal_audit.command import (
+    AT_A_PROMPT,
     CommandError,
     add_record_argument,
     check_writable,
@@ -28,10 +28,8 @@ from fairdeal_audit.command import (
 from fairdeal_audit.dispute.comparison import Dispute
 from fairdeal_audit.dispute.proof import Confirmation
 from fairdeal_audit.dispute.report import html_page, text_lines
+from fairdeal_audit.refusals import NotRefusalsError, seats_refusals
 from fairdeal_audit.words import add_language_argument
-
-_REFUSAL = {"seat": int, "round": int, "at": int, "after": int, "event": dict}
-_REFUSAL |= {"code": str, "detail": str, "reason": str, "facts": dict}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -143,24 +141,10 @@ def _read(source: Source, what: str) -> bytes:
 def _refused_moves(call: Namespace, dispute: Dispute, seat: int | None) -> Json:
     """The seat's refused `moves`, or else the `problem`. Nobody signed them, so they never change the outcome."""
     found: Json = {"source": "operator", "signed": False, "moves": None, "problem": None}
-    with operator_client(call) as client:
+    with operator_client(call, AT_A_PROMPT) as client:
         if seat is None or not dispute.record.sealed:
             return found | {"problem": "they need an authentic record, and a seat from the receipts or from --seat"}
         try:
-            refusals = client.refusals(dispute.record.sealed.game)
-        except (Fault, ServiceError) as error:
+            return found | {"moves": seats_refusals(client, dispute.record.sealed.game, seat)}
+        except (Fault, NotRefusalsError, ServiceError) as error:
             return found | {"problem": str(error)}
-    own = [refusal for refusal in refusals if refusal.get("seat") == seat]
-    if not all(map(_is_refusal, own)):
-        return found | {"problem": "the server's answer is not a list of refused moves"}
-    return found | {"moves": [{name: refusal[name] for name in _REFUSAL} for refusal in own]}
-
-
-def _is_refusal(refusal: Json) -> bool:
-    if any(type(refusal.get(name)) is not kind for name, kind in _REFUSAL.items()):
-        return False
-    try:
-        check_event({**refusal["event"], "n": 0, "prev": None, "at": refusal["at"]})
-    except Fault:
-        return False
-    return True

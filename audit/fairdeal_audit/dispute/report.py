@@ -10,10 +10,13 @@ from fairdeal_audit.dispute.formatting import DisputeFormatter, PageFormatter
 from fairdeal_audit.dispute.sentences import Sentences
 from fairdeal_audit.reports import render_html
 
+_NOT_ALTERED = {"other_game": "DIFFERENT GAMES", "other_key": "ANOTHER KEY"}
+"""The headings of the outcomes that have the verdict `tampered`, though nothing need have been altered."""
+
 
 def text_lines(found: Json, broken_rule: Json | None) -> Iterator[str]:
     words = Sentences(found, broken_rule, DisputeFormatter, "en")
-    yield f"{found['verdict'].upper()}: {words.headline()}"
+    yield f"{_NOT_ALTERED.get(found['outcome'], found['verdict'].upper())}: {words.headline()}"
     yield from (f"  {line}" for line in words.summary())
     steps = _steps_after_a_fault(found) if words.has_fault else _other_steps(found, words)
     for heading, paragraphs in [(words.phrase("headings.next"), list(steps)), *words.sections()]:
@@ -50,6 +53,8 @@ def _step(found: Json, words: Sentences) -> str:
 
 
 def _other_steps(found: Json, words: Sentences) -> Iterator[str]:
+    if found["outcome"] == "other_key":
+        yield "Check --key first."
     yield _FOR_SUPPORT[_step(found, words)]
     if link := found["confirm"]["link"]:
         yield f"The player can check the game at {safe(link)}"
@@ -86,5 +91,5 @@ _FOR_SUPPORT = {
     "send_own": "Ask the player for the evidence file that their app saved, or answer without it: fairdeal-audit reply",
     "later_copy": "Run this again with a later copy of the record.",
     "fresh_copy": "Get a fresh copy of that file, unedited, and run this again.",
-    "right_file": "Check --key. Then find the game that the player's file is for, or give it to fairdeal-verify alone.",
+    "right_file": "Find the game that the player's file is for, or give it to fairdeal-verify alone.",
 }

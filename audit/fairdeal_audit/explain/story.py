@@ -49,6 +49,7 @@ class Story:
             "revealed": start.cards is not None,
             "ending": ending or ("fault" if self.fault else "in_progress"),
             "bar": start.rules.opening,
+            "totals_before": list(start.totals),
             "away": sorted(self._players & start.computers.keys()),
             "hands": [self._hand(start, seat) for seat in SEATS],
             "moves": [self._move(turn) for turn in turns if turn.event["type"] != "score"],

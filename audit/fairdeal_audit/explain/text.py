@@ -57,8 +57,11 @@ def _round(round: Json, narrator: Narrator) -> Iterator[str]:
     if score := round["score"]:
         yield f"{score['event']:>5}  {say('score.blocked' if score['winner'] is None else 'score.scored')}"
         yield from (f"       {narrator.score(seat)}" for seat in score["seats"])
-    elif round["ending"] == "in_progress":
+        return
+    if round["ending"] == "in_progress":
         yield say("round.unfinished")
+    yield say("round.totals")
+    yield from (f"       {who[seat]}: {narrator.words.code(str(n))}" for seat, n in enumerate(round["totals_before"]))
 
 
 def _table(at: Json, narrator: Narrator) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """`find`: lists a player's games from a name or an account and a day, with the command that answers them."""
 
-import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -15,10 +14,11 @@ from fairdeal_audit.find.nothing import hints
 from fairdeal_audit.find.player import Player
 from fairdeal_audit.find.search import checked_game, games_in
 from fairdeal_audit.find.sources import FolderGames, named_games
-from fairdeal_audit.find.span import Span, read_span, read_zone
+from fairdeal_audit.find.span import Span, add_zone_argument, read_span, read_zone
 from fairdeal_audit.find.text import FAULTS, text_lines
 from fairdeal_audit.progress import progress
 from fairdeal_audit.reports import counted
+from fairdeal_audit.words import add_language_argument
 
 _USUAL_LIMIT, _MOST_GAMES = 20, 10_000
 
@@ -32,11 +32,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--day", metavar="DAY", help="games in play on this day: 2026-12-28, today or yesterday")
     add("--since", metavar="TIME", help='or from this day or time on, such as "yesterday 18:00"')
     add("--until", metavar="TIME", help="and before this time, or to the end of this day")
-    add("--tz", metavar="ZONE", help="such as Asia/Riyadh, +03:00 or UTC-5 (default: UTC)")
+    add_zone_argument(parser)
+    add_language_argument(parser, "the player's language, for the reply", default="ar")
     add("--round", type=int, choices=range(1, 8), metavar="N", help="the round for the reply (default: the last dealt)")
     add("--limit", type=_limit, default=_USUAL_LIMIT, metavar="N", help="list at most this many (default: %(default)s)")
     add("--accounts", metavar="FILE", help="who sat where (default: accounts.csv in each FOLDER)")
-    parser._negative_number_matcher = re.compile(r"-\d[\d:]*$")  # so that -05:00 is an offset, and not a flag
 
 
 def _limit(text: str) -> int:

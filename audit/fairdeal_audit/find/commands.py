@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
 
 from fairdeal.core import Json
@@ -14,19 +15,27 @@ from fairdeal_audit.find.span import read_zone
 
 
 def next_commands(game: Json, call: Namespace) -> list[str]:
-    """A reply for each of the player's seats. A record with no round to tell can only be verified."""
-    record = game["file"] or game["game"]
-    record = f"./{record}" if record.startswith("-") else record
-    if not game["rounds_dealt"]:
+    """A reply for each of the player's seats. A fork needs a scan, and what no reply can tell can only be verified."""
+    if game["fork"]:
+        return [fork_scan(call.folders, call)]
+    record = _as_argument(game["file"] or game["game"])
+    taken = [game["players"][seat] for seat in game["player_seats"] if seat < len(game["players"])]
+    seats = [seat["seat"] for seat in taken if seat["name"] is not None and not seat["computer"]]
+    if not (game["rounds_planned"] and seats):
         return [command_line("fairdeal-verify", record, *_server(call), *_keys(call))]
-    if (round := call.round or game["rounds_dealt"]) > game["rounds_dealt"]:
+    if (round := call.round or game["rounds_dealt"] or 1) > game["rounds_planned"]:
         return []
-    options = ["--lang", "ar", *([] if call.tz is None else ["--tz", str(read_zone(call.tz))]), *source_options(call)]
+    zone = [] if call.tz is None else ["--tz", str(read_zone(call.tz))]
+    options = ["--lang", call.lang, *zone, *source_options(call)]
     if folder := next((folder for folder in call.folders if Path(folder) in Path(record).parents), None):
-        options += ["--folder", f"./{folder}" if folder.startswith("-") else folder]
-    seats = [seat for seat in game["player_seats"] if not game["players"][seat]["computer"]]
+        options += ["--folder", _as_argument(folder)]
     reply = ["fairdeal-audit", "reply", record, "--round", str(round), "--seat"]
     return [command_line(*reply, str(seat), *options) for seat in seats]
+
+
+def fork_scan(paths: Iterable[str], call: Namespace) -> str:
+    """The scan that writes the proof of any fork among these files and folders."""
+    return command_line("fairdeal-audit", "scan", *map(_as_argument, paths), *_keys(call), "--forks", ".")
 
 
 def source_options(call: Namespace, *, with_accounts: bool = False) -> list[str]:
@@ -36,6 +45,12 @@ def source_options(call: Namespace, *, with_accounts: bool = False) -> list[str]
     return [*_server(call), *token, *accounts, *_keys(call)]
 
 
+def source_for_a_page(call: Namespace) -> list[str]:
+    """A page may be passed on, so it names none of this machine's files."""
+    source = [*_server(call), "--token-file", "support-token"] if call.server else ["export/"]
+    return [*source, "--key", "operator.pub"]
+
+
 def command_line(*words: str) -> str:
     """Controls are spelled out, but no direction mark is added, since it would become part of a file's name."""
     return safe(subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)).replace("\u200e", "")
@@ -43,6 +58,10 @@ def command_line(*words: str) -> str:
 
 def _server(call: Namespace) -> list[str]:
     return ["--server", named_server(call.server), *["--allow-http"] * call.allow_http] if call.server else []
+
+
+def _as_argument(path: str) -> str:
+    return f"./{path}" if path.startswith("-") else path
 
 
 def _keys(call: Namespace) -> list[str]:

@@ -1,6 +1,6 @@
 """Picks a player's games that were in play during a span, and checks the record of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from fairdeal.core import Json
@@ -9,12 +9,12 @@ from fairdeal.inputs.files import Unavailable
 from fairdeal.messages import Formatter
 from fairdeal.verification import examine_either
 from fairdeal_audit.find.player import Listed, Player
-from fairdeal_audit.find.sources import PAGE, Games, skimmed
+from fairdeal_audit.find.sources import PAGE, Copy, Games, skimmed
 from fairdeal_audit.find.span import Span
 from fairdeal_audit.reports import DAY, broken_rule
 
 _ENDINGS = {"end": "ended", "abort": "aborted"}
-_FORK = "The folder holds two sealed histories of this game. A scan gives the proof."
+_FORK = "The folder holds two sealed histories of this game, so no score is shown. This scan writes the proof:"
 _OTHER_GAME = "The server was asked for this game, and sent another."
 
 
@@ -26,6 +26,7 @@ class _Checked(NamedTuple):
     problem: str | None
     hashes: Sequence[str] = ()
     events: Sequence[Json] = ()
+    is_fork: bool = False
 
 
 def games_in(games: Games, player: Player, span: Span) -> Iterator[Listed]:
@@ -43,12 +44,8 @@ def games_in(games: Games, player: Player, span: Span) -> Iterator[Listed]:
 
 
 def checked_game(games: Games, listed: Listed, player: Player, keys: list[str]) -> Json:
-    """One game as `--json` gives it. Scores and an ending come only from a record that is what was signed."""
-    copies = [_check(file, data, listed.game, keys) for file, data in games.copies(listed.game)]
-    best = max(copies, key=lambda copy: (copy.verdict == "violation", len(copy.hashes)))
-    longest = max((copy.hashes for copy in copies), key=len)
-    if any(list(copy.hashes) != list(longest[: len(copy.hashes)]) for copy in copies):
-        best = best._replace(verdict="violation", problem=_FORK)
+    """One game as `--json` gives it. Scores and an ending come only from one history that is what was signed."""
+    best = _gravest(games.copies(listed.game), listed.game, keys)
     players = _players(listed, best.events)
     return {
         "game": listed.game,
@@ -56,12 +53,29 @@ def checked_game(games: Games, listed: Listed, player: Player, keys: list[str]) 
         "verdict": best.verdict,
         "problem": best.problem,
         "opened": best.events[0]["at"] if best.events else listed.opened,
-        **_course(best.events, listed.kind),
+        "fork": best.is_fork,
+        **_course(() if best.is_fork else best.events, listed.kind),
         "players": players,
         "player_seats": player.seats([seat["name"] for seat in players], listed.accounts),
         "frozen": listed.is_frozen,
         "file": best.file,
     }
+
+
+def is_violation(copies: Iterable[Copy], game: str, keys: list[str]) -> bool:
+    """Whether these copies of a game, alone or together, are proof against their signer."""
+    return _gravest(copies, game, keys).verdict == "violation"
+
+
+def _gravest(copies: Iterable[Copy], game: str, keys: list[str]) -> _Checked:
+    """A violation, or else the longest. Of a fork's events, only the opening and the seating are kept."""
+    checked = [_check(file, data, game, keys) for file, data in copies]
+    best = max(checked, key=lambda copy: (copy.verdict == "violation", len(copy.hashes)))
+    longest = max((copy.hashes for copy in checked), key=len)
+    if any(copy.is_fork or list(copy.hashes) != list(longest[: len(copy.hashes)]) for copy in checked):
+        seating = [event for event in best.events if event["type"] in ("open", "join", "bot")]
+        return best._replace(verdict="violation", problem=_FORK, events=seating, is_fork=True)
+    return best
 
 
 def _is_in_play_from(since: int, listed: Listed, games: Games) -> bool:
@@ -83,7 +97,8 @@ def _check(file: str | None, data: bytes | Unavailable, game: str, keys: list[st
     problem = next((finding.message for finding in report.findings if finding.code != "unpinned_key"), None)
     if fault := broken_rule(report):
         problem = Formatter(key_named=bool(keys)).note("rule_broken", fault)
-    return _Checked(file, report.verdict, problem, case.hashes, case.record.events[: case.log.length])
+    is_fork = any(finding.code == "fork" for finding in report.findings)
+    return _Checked(file, report.verdict, problem, case.hashes, case.record.events[: case.log.length], is_fork)
 
 
 def _players(listed: Listed, events: Sequence[Json]) -> list[Json]:
@@ -113,6 +128,7 @@ def _course(events: Sequence[Json], kind: str) -> Json:
         "last_event": last.get("at"),
         "ending": _ENDINGS.get(last["type"], "unfinished") if last else None,
         "abort_reason": last.get("reason"),
+        "rounds_planned": of_hand[0]["rules"]["rounds"] if of_hand else None,
         "rounds_dealt": sum(event["type"] == "deal" for event in of_hand),
         "rounds": [{name: score[name] for name in ("round", "finish", "winner", "points")} for score in scores],
         "totals": scores[-1]["totals"] if scores else None,

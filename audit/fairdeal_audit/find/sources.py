@@ -15,7 +15,7 @@ from fairdeal.hand import SEATS
 from fairdeal.inputs.files import Unavailable
 from fairdeal.inputs.text import visible
 from fairdeal.verification import KINDS, read_record
-from fairdeal_audit.command import CommandError, operator_client
+from fairdeal_audit.command import AT_A_PROMPT, CommandError, operator_client
 from fairdeal_audit.find.player import Listed, Player, spellings
 from fairdeal_audit.progress import progress
 from fairdeal_audit.scan.accounts import Accounts, read_accounts
@@ -51,7 +51,7 @@ def named_games(call: Namespace, resources: ExitStack) -> "ServerGames | FolderG
         return FolderGames(call.folders, call.accounts)
     if call.accounts:
         raise CommandError("--accounts is for a folder: a server lists its own accounts")
-    return ServerGames(resources.enter_context(operator_client(call)))
+    return ServerGames(resources.enter_context(operator_client(call, AT_A_PROMPT)))
 
 
 class _Row(msgspec.Struct):
@@ -119,7 +119,8 @@ class FolderGames(Games):
                 yield game
 
     def copies(self, game: str) -> Iterator[Copy]:
-        return zip(self._files[game], Folders(()).read(self._files[game]), strict=True)
+        files = self._files.get(game, [])
+        return zip(files, Folders(()).read(files), strict=True)
 
     def missing(self, account: str) -> list[str]:
         """The games that the accounts give this account, and that no file holds."""
@@ -136,7 +137,10 @@ class FolderGames(Games):
 
 
 class _Unparsed(msgspec.Struct):
-    events: list[msgspec.Raw]
+    """A record has `events`, and a fork file `records`."""
+
+    events: list[msgspec.Raw] = msgspec.field(default_factory=list)
+    records: "list[_Unparsed]" = msgspec.field(default_factory=list)
 
 
 def skimmed(data: bytes | Unavailable) -> Listed | None:
@@ -154,10 +158,11 @@ def skimmed(data: bytes | Unavailable) -> Listed | None:
 
 
 def _ends(data: bytes) -> list[Json]:
-    """The opening, the seating and the last event."""
+    """The opening, the seating and the last event. A fork file's are of its first record."""
     try:
-        unparsed = msgspec.json.decode(data, type=_Unparsed).events
+        document = msgspec.json.decode(data, type=_Unparsed)
     except msgspec.DecodeError:  # such as UTF-16, which the verifier's slower reader takes
         events = read_record(data).events
         return [*events[: len(SEATS) + 1], events[-1]]
+    unparsed = document.events or document.records[0].events
     return [msgspec.json.decode(event, type=Json) for event in (*unparsed[: len(SEATS) + 1], unparsed[-1])]

@@ -1,6 +1,7 @@
 """Reads a day or a span of time as a person types it, in a time zone."""
 
 import re
+from argparse import ArgumentParser
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from difflib import get_close_matches
@@ -32,10 +33,29 @@ _MONTHS = {
     )
     for word in words.split()
 }
+_PLACES = {
+    folded(place): zone
+    for zone, places in {
+        "Asia/Riyadh": "KSA,Saudi,Saudi Arabia,Jeddah,Makkah,Mecca,السعودية,الرياض,جدة,مكة,مكة المكرمة,الدمام",
+        "Asia/Dubai": "UAE,Abu Dhabi,الإمارات,دبي,أبوظبي",
+        "Asia/Kuwait": "الكويت",
+        "Asia/Qatar": "Doha,قطر,الدوحة",
+        "Asia/Bahrain": "Manama,البحرين,المنامة",
+        "Asia/Muscat": "Oman,مسقط",
+        "Asia/Baghdad": "Iraq,العراق,بغداد",
+        "Asia/Amman": "Jordan,الأردن",
+        "Africa/Cairo": "Egypt,مصر,القاهرة",
+    }.items()
+    for place in places.split(",")
+}
+"""عمان is left out, since it spells both Oman and Amman."""
+_ABBREVIATION = re.compile("[a-z]{1,4}t|msk", re.IGNORECASE)
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]?) ?([0-9]{1,2})(?::?([0-5][0-9]))?", re.IGNORECASE)
 _TIME_OF_DAY = re.compile(r"(.+?)[T ,]+([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))? ?(am|pm|ص|م)?", re.IGNORECASE)
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
 _YEARS = range(1971, 9999)
+_AHEAD = timedelta(30)
+"""A day with no year is the latest that is no further ahead than this."""
 
 
 class Span(NamedTuple):
@@ -51,6 +71,12 @@ class Span(NamedTuple):
             return datetime.fromtimestamp(at // 1000, self.zone).isoformat(" ", "seconds")
         except (OverflowError, OSError, ValueError):
             return clock(at)
+
+
+def add_zone_argument(parser: ArgumentParser, default: str | None = None) -> None:
+    about = "the player's time zone, such as Asia/Riyadh, +03:00 or UTC-5 (default: UTC)"
+    parser.add_argument("--tz", default=default, metavar="ZONE", help=about)
+    parser._negative_number_matcher = re.compile(r"-\d[\d:]*$")  # so that -05:00 is an offset, and not a flag
 
 
 def read_span(day: str | None, since: str | None, until: str | None, zone: tzinfo, now: datetime) -> Span:
@@ -70,7 +96,7 @@ def read_span(day: str | None, since: str | None, until: str | None, zone: tzinf
 
 
 def read_zone(typed: str) -> tzinfo:
-    """A name from the time zone database in any case, its city alone, or an offset from UTC."""
+    """A name from the time zone database in any case, its city alone, one of `_PLACES`, or an offset from UTC."""
     text = _clean(typed)
     if text.upper() in ("UTC", "GMT", "Z"):
         return UTC
@@ -79,8 +105,13 @@ def read_zone(typed: str) -> tzinfo:
     zones = {name.lower(): name for name in sorted(available_timezones()) if "/" in name}
     cities = {key.rpartition("/")[2]: name for key, name in zones.items() if not key.startswith("etc/")}
     wanted = text.lower().replace(" ", "_")
-    if name := zones.get(wanted) or cities.get(wanted):
+    if name := zones.get(wanted) or cities.get(wanted) or _PLACES.get(folded(text.removeprefix("توقيت"))):
         return ZoneInfo(name)
+    if _ABBREVIATION.fullmatch(text):
+        raise CommandError(
+            f"--tz {quoted(text)} is not one time zone, since such abbreviations are ambiguous: give a name such as "
+            "Asia/Riyadh, or an offset such as +03:00"
+        )
     close = [cities[city] for city in get_close_matches(wanted.rpartition("/")[2], cities, 1, 0.75)]
     raise CommandError(
         f"--tz {quoted(text[:80])} is not one time zone: give a name such as {(close or ['Asia/Riyadh'])[0]}, "
@@ -135,7 +166,7 @@ def _in_zone(flag: str, wall: datetime, zone: tzinfo) -> int:
 def _day(flag: str, text: str, today: date) -> date:
     if folded(text) in _DAYS_AGO:
         return today - timedelta(_DAYS_AGO[folded(text)])
-    shown, readings = f"{flag} {quoted(text[:80])}", _readings(text)
+    shown, readings = f"{flag} {quoted(text[:80])}", _readings(text, today)
     if any(1300 < year < 1600 for year, _, _ in readings):
         raise CommandError(f"{shown} looks like a Hijri date: give the Gregorian one, such as {today}")
     days = set()
@@ -152,15 +183,16 @@ def _day(flag: str, text: str, today: date) -> date:
     return days.pop()
 
 
-def _readings(text: str) -> list[tuple[int, int, int]]:
+def _readings(text: str, today: date) -> list[tuple[int, int, int]]:
     """Each year, month and day that the text could mean."""
     plain = re.sub(r"(?<=[0-9])(st|nd|rd|th)\b|(?<=[0-9]) ?(م|هـ?)$", "", text, flags=re.IGNORECASE)
     parts = re.split(r"[-/\\., ،]+", re.sub("^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", plain))
     months = [_MONTHS[folded(part)] for part in parts if folded(part) in _MONTHS]
     numbers = [part for part in parts if re.fullmatch("[0-9]{1,2}|[0-9]{4}", part)]
     years, rest = ([int(part) for part in numbers if (len(part) == 4) is is_year] for is_year in (True, False))
-    if len(parts) != 3 or len(years) != 1 or len(months) + len(rest) != 2 or not rest:
+    if len(years) > 1 or len(parts) != 2 + len(years) or len(months) + len(rest) != 2 or not rest:
         return []
-    if months:
-        return [(years[0], months[0], rest[0])]
-    return [(years[0], rest[0], rest[1]), *([] if len(parts[0]) == 4 else [(years[0], rest[1], rest[0])])]
+    first, second = *months, *rest
+    orders = [(first, second)] if months or len(parts[0]) == 4 else [(first, second), (second, first)]
+    last = today + _AHEAD
+    return [(years[0] if years else last.year - (order > (last.month, last.day)), *order) for order in orders]

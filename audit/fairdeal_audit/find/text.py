@@ -66,8 +66,8 @@ def _game(game: Json, span: Span) -> Iterator[str]:
         yield f"    Seat{rounds}  Total"
     yield from (_seat(seat, game) for seat in game["players"])
     yield from (f"  {command}" for command in game["commands"])
-    if game["rounds_dealt"] and not game["commands"]:
-        yield "  There is nothing to reply about: that round was never dealt, or that seat is a computer's."
+    if not game["commands"]:
+        yield f"  There is nothing to reply about: this is a game of {game['rounds_planned']} rounds."
 
 
 def _ending(game: Json) -> str:

@@ -11,8 +11,8 @@ from fairdeal.core import Json
 from fairdeal.deal.events import MOST_SEATS
 from fairdeal.inputs.times import time_argument
 from fairdeal.messages import ENGLISH
-from fairdeal_audit.command import CommandError, check_writable, operator_client, print_result, write_report
-from fairdeal_audit.find.commands import command_line, source_options
+from fairdeal_audit.command import CommandError, check_writable, print_result, write_report
+from fairdeal_audit.find.commands import command_line, source_for_a_page, source_options
 from fairdeal_audit.luck.history import PlayerHistory
 from fairdeal_audit.luck.measures import luck
 from fairdeal_audit.luck.names import Seating, doubtful_names, listed_seatings
@@ -43,7 +43,7 @@ def run(call: Namespace) -> int:
     with ExitStack() as resources:
         part = None
         if call.server and not call.folders and known_by != "seat":
-            part = PlayersPart(resources.enter_context(operator_client(call)), call, known_by)
+            part = PlayersPart(call, resources, known_by)
         games = ScannedGames(call, resources, part_of_server=part)
         history.search(games)
         doubted = _doubted(history, games, None if call.accounts else part) if known_by == "account" else []
@@ -55,8 +55,8 @@ def run(call: Namespace) -> int:
         raise CommandError(history.why_empty() + (f". {notes}" if notes else ""))
     player = {known_by: call.seat if known_by == "seat" else history.player}
     result = {"player": player, **luck(history.deals), **basis, "doubtful_names": doubted, "keys": call.keys}
-    if call.html:  # a page may be passed on, so it names none of this machine's files
-        write_report(call.html, html_page(result, call.lang, _commands(history, ["export/", "--key", "operator.pub"])))
+    if call.html:
+        write_report(call.html, html_page(result, call.lang, _commands(history, source_for_a_page(call))))
     commands = _commands(history, [*call.folders, *source_options(call, with_accounts=True)])
     return print_result(call, result, text_lines(result, call.lang, commands), 0)
 

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import ExitStack
 
-from fairdeal import OperatorClient
 from fairdeal.deal.events import MOST_SEATS
-from fairdeal_audit.command import CommandError
+from fairdeal_audit.command import AT_A_PROMPT, CommandError, operator_client
 from fairdeal_audit.find.nothing import other_players
 from fairdeal_audit.find.sources import ServerGames
 from fairdeal_audit.scan.accounts import read_accounts
@@ -13,9 +13,11 @@ from fairdeal_audit.scan.sources import Entry, Server
 
 
 class PlayersPart(Server):
-    def __init__(self, client: OperatorClient, call: Namespace, known_by: str) -> None:
-        super().__init__(client, call.server)
-        self.games = ServerGames(client)
+    """A server that is down fails the listing at once, but fetching the records outlasts a restart."""
+
+    def __init__(self, call: Namespace, resources: ExitStack, known_by: str) -> None:
+        super().__init__(resources.enter_context(operator_client(call)), call.server)
+        self.games = ServerGames(resources.enter_context(operator_client(call, AT_A_PROMPT)))
         player = self.games.identify(known_by, getattr(call, known_by))
         self.identity = [call.server, f"{player} since {call.since}"]
         self._entries: list[Entry]

@@ -1,7 +1,6 @@
 """`reply`: answers a player's complaint about one round, with a page for a phone and a few lines for a chat."""
 
 import os
-import re
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
@@ -15,7 +14,7 @@ from fairdeal_audit.command import CommandError, check_writable, print_result, w
 from fairdeal_audit.explain.findings import shown_to
 from fairdeal_audit.explain.story import Story
 from fairdeal_audit.explain.telling import Telling
-from fairdeal_audit.find.span import read_zone
+from fairdeal_audit.find.span import add_zone_argument, read_zone
 from fairdeal_audit.reply.advice import advice
 from fairdeal_audit.reply.layout import chat_lines, html_page
 from fairdeal_audit.reply.own_round import own_round
@@ -32,12 +31,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--round", type=int, required=True, metavar="N", help="the round in question, from 1")
     add("--seat", type=int, required=True, choices=SEATS, metavar="S", help="the player's seat (0-3), as find lists it")
     add_language_argument(parser, "the player's language")
-    add("--tz", default="UTC", metavar="ZONE", help="the player's time zone, such as Asia/Riyadh (default: UTC)")
+    add_zone_argument(parser, "UTC")
     add("--folder", metavar="FOLDER", help="an export, which holds the game and the player's other games")
     add("--site", metavar="URL", help="the address that players use, for the link (default: the server's)")
     add("--out", type=Path, metavar="FILE", help="the page to write (default: reply-GAME-roundN-seatS-LANG.html)")
     add("--no-luck", action="store_true", help="leave out the player's luck, which takes a few seconds")
-    parser._negative_number_matcher = re.compile(r"-\d[\d:]*$")  # so that -05:00 is an offset, and not a flag
 
 
 def run(call: Namespace) -> int:
@@ -50,6 +48,7 @@ def run(call: Namespace) -> int:
         telling = Telling.of(sources.record, call.keys, call.seat)
         _check_call(call, telling)
         reply: Json = _findings(telling, call.round) | {"frozen": sources.is_frozen}
+        sources.refuse_to_reassure(reply)
         reply |= sources.operators_word(reply)
     reply["link"] = sources.site and _link(sources.site, reply)
     page = call.out or Path(f"reply-{reply['game'][:8]}-round{call.round}-seat{call.seat}-{call.lang}.html")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fairdeal.core import Json
 from fairdeal.inputs.addresses import is_loopback
 from fairdeal.messages import quoted
+from fairdeal_audit.reports import counted
 
 _NO_KEY = "No --key was given, so nothing is confirmed. Run it again with --key operator.pub before you send it."
 _FAULT = (
@@ -36,3 +37,8 @@ def advice(reply: Json) -> Iterator[str]:
     if luck and (luck["unusual"] or luck["games_left_out"]):
         what = "Their luck is unusual" if luck["unusual"] else "Some of their games failed the check"
         yield f"{what}: keep the records, run fairdeal-audit luck and scan, and tell whoever runs the service."
+    if luck and luck["games_missing"]:
+        yield (
+            f"The accounts give them {counted(luck['games_missing'], 'game')} that no file holds, so their luck may "
+            "not be the whole story: get a fresh export."
+        )

@@ -24,6 +24,8 @@ def luck_sentences(reply: Json, words: Formatter, *, in_full: bool) -> Iterator[
     yield say("luck.games", count=luck["games"])
     if luck["games_left_out"]:
         yield say("luck.left_out", count=luck["games_left_out"])
+    if luck["games_missing"]:
+        yield say("luck.missing", count=luck["games_missing"])
     if not reply["key_named"]:
         yield say("luck.no_key")
     if in_full or luck["unusual"] or luck["borderline"]:

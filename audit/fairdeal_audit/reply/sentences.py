@@ -48,7 +48,11 @@ class Sentences:
             yield words.finding(**broken)
         stopped = [reply["stopped"]] if reply["stopped"] and not broken else []
         for finding in reply["findings"] + [fault for fault in stopped if fault not in reply["findings"]]:
-            if finding["reason"] not in ("unpinned_key", "fault_in_open_round"):
+            if finding["reason"] in ("unpinned_key", "fault_in_open_round"):
+                continue
+            if finding["code"] == "in_progress":
+                yield self.say("game.unfinished", why=words.reason(finding["reason"], finding["facts"]))
+            else:
                 yield words.worded(finding)
         if reply["abort_reason"]:
             yield self.say("game.aborted", reason=words.name(reply["abort_reason"]))

@@ -271,7 +271,7 @@ export const ar = {
   "move.join": "جلوس {who}.",
   "move.bot": "جلوس {who}، وهو كمبيوتر.",
   "move.reveal": "كشف الرقم السري: {who}.",
-  "move.deal": "التوزيع على {who}.",
+  "move.deal": "الموزّع: {who}.",
   "move.draw": "{who}: سحب ورقة.",
   "move.play": "{who}: {actions}.",
   "move.timeout": "انتهى وقت {who}، ورُميت {cards}.",

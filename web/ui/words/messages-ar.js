@@ -74,7 +74,7 @@ export const catalogue = {
     "wrong_signature": "التوقيع ليس توقيع هذا المقعد على هذه الحركة في هذا الموضع من اللعبة",
     "other_player_seed": "الرقم السري والعبارة ليسا ما ثبّته اللاعب عند جلوسه",
     "other_round_seed": "الرقم السري المكشوف للجولة {of_round} ليس الذي ثُبّت قبل اللعبة",
-    "wrong_dealer": "الموزّع المذكور هو {found:seat}، والتوزيع على {expected:seat}",
+    "wrong_dealer": "الموزّع المذكور هو {found:seat}، والموزّع الصحيح هو {expected:seat}",
     "round_is_over": "الجولة انتهت",
     "out_of_turn": "الدور على {turn:seat}",
     "dealer_only_discards": "أول دور للموزّع رمي ورقة واحدة فقط",
