@@ -6,8 +6,8 @@ from functools import cached_property
 from benchmarks.leads.operation import FAR_BEHIND, Game
 from benchmarks.leads.players import discards_after
 from fairdeal import Move, Play, blind_1
-from fairdeal.hand import JOKER, SEATS, Round, cards_laid
-from fairdeal_audit.scan.turns import gap
+from fairdeal.hand import JOKER, SEATS, Round
+from fairdeal_audit.scan.turns import gap, would_go_out
 from fairdeal_audit.scan.useful_cards import is_of_use
 
 
@@ -70,11 +70,8 @@ class TimesOutWinningMoves(Cheat):
     """The player's opponents are timed out in a third of the turns in which they would go out"""
 
     def times_out(self, round: Round, seat: int) -> bool:
-        if seat != self.suspect and self.random.random() < 1 / 3:
-            move = blind_1(view := round.view(seat))
-            if isinstance(move, Play) and cards_laid(move.steps) + 1 == len(view.hand) + move.take:
-                return True
-        return super().times_out(round, seat)
+        is_due = seat != self.suspect and self.random.random() < 1 / 3 and would_go_out(round.view(seat))
+        return is_due or super().times_out(round, seat)
 
 
 class TimesOutOften(Cheat):

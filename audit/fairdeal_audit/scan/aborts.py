@@ -14,7 +14,18 @@ from fairdeal.hand import HAND_SIZE
 from fairdeal_audit import chance
 from fairdeal_audit.scan.facts import Ending
 from fairdeal_audit.scan.rows import ABORTED, NOBODY, PEOPLE_SIDE, UNDEALT, Roster, Rows
-from fairdeal_audit.scan.trials import Odds, Outcome, Test, Trial, as_often, counts, either_way, too_many
+from fairdeal_audit.scan.trials import (
+    Odds,
+    Outcome,
+    Test,
+    Trial,
+    as_often,
+    counts,
+    either_way,
+    likely_share,
+    most_telling,
+    too_many,
+)
 from fairdeal_audit.scan.turns import RACE_STEP
 
 LAPS = 8
@@ -52,8 +63,8 @@ def before_the_deal(roster: Roster) -> Iterator[Trial]:
     rows = roster.rows
     lost = dict(roster.each(rows.seats[rows.seats["ending"] == Ending.NO_REVEAL], once_a_game=True))
     for player, rounds in roster.each(rows.deals, once_a_game=True):
-        if len(tables := lost.get(player, ())) >= FEWEST_LOST:
-            test = partial(_kept_decks, rows.tables["ending"], lost=lost[player])
+        if (tables := lost.get(player)) is not None and len(tables) >= FEWEST_LOST:
+            test = partial(_kept_decks, rows.tables["ending"], lost=tables)
             yield Trial([player], "kept_decks", rounds, test, 2 ** min(len(tables), MOST_WEIGHED))
 
 
@@ -91,7 +102,7 @@ def following_a_player(roster: Roster) -> Iterator[Trial]:
         others = totals - np.bincount(own["ending"], minlength=len(Ending))
         locked = others.sum() - others[Ending.NEVER_FILLED]
         for reason, ending in (("aborts_before_the_deal", Ending.NO_REVEAL), ("aborts_in_play", Ending.ABORTED)):
-            share = (others[ending] + 1) / (locked + 2)  # Laplace's rule, so that few games allow much
+            share = likely_share(others[ending], locked)
             yield Trial([player], reason, own, partial(_abort_rate, ending, share, absent))
 
 
@@ -113,7 +124,7 @@ def _undealt_decks(rounds: Rows) -> Outcome | None:
 
 def _jokers(rounds: Rows, chances: chance.Distribution) -> Outcome:
     found, expected = int(rounds["jokers"].sum()), chance.mean(chances)
-    shown = _most_telling(rounds, rounds["jokers"], found > expected)
+    shown = most_telling(rounds, rounds["jokers"], found > expected)
     return Outcome(either_way(found, chances), counts(found, len(rounds), expected), shown)
 
 
@@ -163,7 +174,7 @@ def _standings(when_absent: bool, seats: Rows) -> Outcome | None:
     usual = {scored: seats["behind"][seats["scored"] >= scored, scored - 1] for scored in times}
     chances = chance.total(chance.picked(_steps(usual[scored]).tolist(), times[scored]) for scored in times)
     expected = sum(usual[scored].mean() * times[scored] for scored in times) / len(stopped)
-    odds, shown = either_way(_steps(behind).sum(), chances), _most_telling(stopped, behind, behind.mean() > expected)
+    odds, shown = either_way(_steps(behind).sum(), chances), most_telling(stopped, behind, behind.mean() > expected)
     return Outcome(odds, counts(behind.mean(), len(stopped), expected), shown)
 
 
@@ -181,7 +192,7 @@ def _race(when_absent: bool, seats: Rows) -> Outcome | None:
     found_cards, usual_cards = (
         (steps / len(stopped) + 0.5) * RACE_STEP - HAND_SIZE for steps in (found, chance.mean(chances))
     )
-    shown = _most_telling(stopped, stopped["race"], found_cards > usual_cards)
+    shown = most_telling(stopped, stopped["race"], found_cards > usual_cards)
     return Outcome(either_way(found, chances), counts(found_cards, len(stopped), usual_cards), shown)
 
 
@@ -200,7 +211,3 @@ def _abort_rate(ending: Ending, others: float, absent: Rows, seats: Rows) -> Out
 def _like(usual: Rows, times: int) -> chance.Distribution:
     """The sum of so many picks among values, where item k of `usual` is how often k was seen."""
     return chance.repeated(usual / usual.sum(), times)
-
-
-def _most_telling(rows: Rows, values: Rows, is_high: bool) -> Rows:
-    return rows[np.argsort(-values.astype(int) if is_high else values, kind="stable")]

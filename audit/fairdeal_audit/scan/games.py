@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from os.path import isfile
 from pathlib import Path
@@ -125,7 +125,7 @@ class ScannedGames:
             ORDER BY opened, game""",
             [kind],
         ):
-            by_seat = next((known[game] for known in self._accounts.values() if game in known), json.loads(listed))
+            by_seat = self._accounts_in(game, listed)
             yield json.loads(facts), {seat: account for seat, account in enumerate(by_seat) if account is not None}
 
     def histories(self) -> Iterator[Json]:
@@ -150,7 +150,7 @@ class ScannedGames:
             (SELECT accounts FROM files WHERE files.digest = results.digest)
             FROM histories JOIN results ON id = result"""
         ):
-            by_seat = next((known[game] for known in self._accounts.values() if game in known), json.loads(listed))
+            by_seat = self._accounts_in(game, listed)
             about = {"game": game, "kind": kind, "verdict": verdict, "is_sound": is_sound, "opened": opened}
             seats = json.loads(setup)["seats"] if setup else len(SEATS)
             yield about | {"seats": seats, "names": json.loads(names), "accounts": by_seat}
@@ -203,6 +203,10 @@ class ScannedGames:
             [game],
         )
         return file_name(name)
+
+    def _accounts_in(self, game: str, listed: str) -> Sequence[str | None]:
+        """By seat: from the first file of accounts that has the game, or else as the server `listed` them."""
+        return next((known[game] for known in self._accounts.values() if game in known), json.loads(listed))
 
     def _verdicts(self, kind: str) -> Counter[str]:
         counts = "SELECT histories.verdict, count(*) FROM histories JOIN results ON id = result WHERE kind = ?"

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from fairdeal_audit.scan.rows import NOBODY, Baseline, Roster, Rows, grouped
-from fairdeal_audit.scan.trials import Odds, Outcome, Trial, counts, share_at_most, too_few, too_many
+from fairdeal_audit.scan.trials import Odds, Outcome, Trial, counts, most_telling, share_at_most, too_few, too_many
 
 Tail = Callable[[int, int, float], Odds]
 
@@ -114,7 +114,7 @@ def _pairs(roster: Roster, rounds: Rows, givers: Rows) -> Iterator[tuple[int, in
 
 def _fed(allowed: float, rounds: Rows) -> Outcome:
     taken, offered = _untold(rounds, "found"), int(_untold(rounds, "count").sum())
-    shown = rounds[np.argsort(-taken, kind="stable")[: np.count_nonzero(taken)]]
+    shown = most_telling(rounds, taken)[: np.count_nonzero(taken)]
     facts = counts(taken.sum(), offered, offered * allowed)
     return Outcome(too_many(int(taken.sum()), offered, allowed), facts, shown, shown["last_taken"])
 

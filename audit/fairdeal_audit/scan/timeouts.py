@@ -7,7 +7,16 @@ import numpy as np
 
 from fairdeal.hand import SEATS
 from fairdeal_audit.scan.rows import EVERYONE, NOBODY, PEOPLE_SIDE, Baseline, Player, Roster, Rows
-from fairdeal_audit.scan.trials import Outcome, Trial, as_often, counts, share_at_most, too_many
+from fairdeal_audit.scan.trials import (
+    Outcome,
+    Trial,
+    as_often,
+    counts,
+    likely_share,
+    most_telling,
+    share_at_most,
+    too_many,
+)
 
 PONDERING = 6
 """A player may run out of time so many times as often over a good card that they can see, as over another."""
@@ -75,7 +84,7 @@ def on_one_player(roster: Roster) -> Iterator[Trial]:
     next_worst, worst = np.argsort(shares)[-2:]
     for player, own in roster.each(seats):
         number = roster.numbers[player]
-        others = (all_hit - hit[number] + 1) / (len(seats) - played[number] + 2)  # Laplace's rule: few games allow much
+        others = likely_share(all_hit - hit[number], len(seats) - played[number])
         like_the_worst = as_often(shares[next_worst if number == worst else worst], TIMES_THE_NEXT_WORST)
         allowed = max(ALWAYS_ALLOWED, TIMES_THE_OTHERS * others, like_the_worst)
         yield Trial([player], "timeouts_on_one_player", own, partial(_games_hit, others, allowed))
@@ -87,8 +96,8 @@ def following_a_player(roster: Roster) -> Iterator[Trial]:
     usual = Baseline(roster, seats, 0, "turn_seconds", lambda rows: [rows["timeouts"] > 0, np.ones(len(rows))])
     for player, opponents in _opponents(roster, seats):
         found, count = usual.apart_from(opponents)
-        elsewhere = ((found + 1) / (count + 2)).mean()
-        allowed = np.mean(1 - (1 - share_at_most(found, count)) ** TIMES_AS_ELSEWHERE)
+        elsewhere = likely_share(found, count).mean()
+        allowed = as_often(share_at_most(found, count), TIMES_AS_ELSEWHERE).mean()
         yield Trial([player], "opponents_time_out", opponents, partial(_games_hit, elsewhere, float(allowed)))
 
 
@@ -96,13 +105,13 @@ def _seats_dealt(roster: Roster) -> Rows:
     """People's seats, in games that were dealt and had a clock."""
     seats = roster.rows.seats
     is_timed = (seats["round"] > 0) & (roster.rows.tables["turn_seconds"][seats["game"]] > 0)
-    dealt: Rows = seats[is_timed & (seats["seat"] != PEOPLE_SIDE) & (roster.player_at(seats) != NOBODY)]
+    dealt: Rows = seats[is_timed & (seats["seat"] != PEOPLE_SIDE)]
     return dealt
 
 
 def _games_hit(others: float, allowed: float, seats: Rows) -> Outcome:
     hit = seats[seats["timeouts"] > 0]
-    shown = hit[np.argsort(-hit["timeouts"].astype(int), kind="stable")]
+    shown = most_telling(hit, hit["timeouts"])
     shown["round"] = shown["first_timeout"]["round"]
     facts = counts(len(hit), len(seats), len(seats) * others)
     return Outcome(too_many(len(hit), len(seats), allowed), facts, shown, shown["first_timeout"]["event"])

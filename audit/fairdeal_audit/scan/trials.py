@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import sqrt
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy.special import bdtr, bdtrc, betaincinv
@@ -10,6 +10,8 @@ from scipy.special import bdtr, bdtrc, betaincinv
 from fairdeal.core import Json
 from fairdeal_audit import chance
 from fairdeal_audit.scan.rows import PEOPLE_SIDE, Player, Roster, Rows
+
+Figures = TypeVar("Figures", float, Rows)
 
 BORDERLINE = 0.01
 """A corrected p from a lead's own bar up to this is reported, and is not a lead."""
@@ -143,6 +145,18 @@ def share_at_most(found: Rows, count: Rows) -> Rows:
     return np.where(found < count, betaincinv(found + 1, np.maximum(count - found, 1), 0.9), 1)
 
 
-def as_often(share: float, times: float) -> float:
+def most_telling(rows: Rows, values: Rows, is_high: bool = True) -> Rows:
+    """The rows by their values, with the highest first or else the lowest."""
+    return rows[np.argsort(-values.astype(int) if is_high else values, kind="stable")]
+
+
+def likely_share(found: Figures, count: Figures) -> Figures:
+    """By Laplace's rule, so that few games allow much."""
+    share: Figures = (found + 1) / (count + 2)
+    return share
+
+
+def as_often(share: Figures, times: float) -> Figures:
     """The share of games that something befalls, if it comes so many times as often as what befalls `share` of them."""
-    return float(1 - (1 - share) ** times)
+    more: Figures = 1 - (1 - share) ** times
+    return more

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fairdeal import DECK, Play, blind_1
+from fairdeal import DECK, Play, View, blind_1
 from fairdeal.core import Json
 from fairdeal.hand import HAND_SIZE, JOKER, SEATS, Round, cards_laid
 from fairdeal_audit.scan.useful_cards import (
@@ -157,20 +157,16 @@ class Turns:
         if table.first_turn:  # the card was dealt, and tells nothing
             self.timeouts.append(Timeout(n, seat, None, *[(False, 0.0)] * 5))
             return
-        goes_out = self._goes_out(seat)
+        goes_out = would_go_out(self.cards.view(seat))
         if not (was_seen := table.drawn):
             self._draw(seat)
-            goes_out = goes_out or self._goes_out(seat)
+            goes_out = goes_out or would_go_out(self.cards.view(seat))
         in_melds = useful_to(bits_of(hands[seat][:-1]))
         useful = in_melds | (addable_to(table.melds) if table.opened[seat] else 0)
         to_next = useful_to(bits_of(hands[_next(seat)]))
         joker, of_use, feeds = (self._stock.pick(self.cards.newest_card, wanted) for wanted in (0, useful, to_next))
         discard = _DECK.pick(table.discards[-1], in_melds)
         self.timeouts.append(Timeout(n, seat, was_seen, joker, of_use, feeds, discard, (goes_out, GOING_OUT)))
-
-    def _goes_out(self, seat: int) -> bool:
-        move = blind_1(view := self.cards.view(seat))
-        return isinstance(move, Play) and cards_laid(move.steps) + 1 == len(view.hand) + move.take
 
     def _answer(self, n: int, seat: int, take: bool) -> None:
         giver = self.seats[seat - 1]
@@ -203,6 +199,12 @@ class Turns:
 
     def _race(self, side: Sequence[int]) -> int:
         return min((gap(self._table.hand_sizes, side) + HAND_SIZE) // RACE_STEP, RACE_STEPS - 1)
+
+
+def would_go_out(view: View) -> bool:
+    """Whether `blind-1`'s next move from here leaves no card."""
+    move = blind_1(view)
+    return isinstance(move, Play) and cards_laid(move.steps) + 1 == len(view.hand) + move.take
 
 
 def gap(by_seat: Sequence[int], side: Sequence[int]) -> int:
